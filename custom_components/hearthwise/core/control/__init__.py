@@ -1,0 +1,1 @@
+"""From forecasts to commands: plan, fuzzy controller, scheduler."""

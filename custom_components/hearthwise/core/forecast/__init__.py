@@ -1,0 +1,1 @@
+"""Forecasts of energy use and of what the household wants."""

@@ -1,0 +1,1 @@
+"""The `hearthwise` command: read a home's history, train on it, forecast."""
