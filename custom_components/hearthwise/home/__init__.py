@@ -1,0 +1,1 @@
+"""Home Assistant in, plain values out."""
