@@ -1,0 +1,1 @@
+"""The running integration: the home, its rooms, and what they record and forecast."""
