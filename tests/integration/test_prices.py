@@ -1,5 +1,7 @@
 """Every price source gives the same curve: the main currency unit per kWh."""
 
+import math
+import random
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -10,8 +12,6 @@ from homeassistant.core import SupportsResponse
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
 from custom_components.hearthwise.home.prices import PriceSource
@@ -311,15 +311,19 @@ def test_a_missing_row_is_a_gap():
     assert np.flatnonzero(np.isnan(curve_from_rows(rows[::-1], 1).values)).tolist() == [5]
 
 
-anything = (
-    st.none() | st.floats() | st.text(max_size=4) | st.datetimes() | st.datetimes().map(str) | st.just([])
-)
-
-
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
-@given(st.lists(anything | st.fixed_dictionaries({"start": anything, "end": anything, "value": anything})))
-def test_odd_rows_give_a_well_formed_curve_or_none(rows):
-    if (curve := curve_from_rows(rows, 1)) is not None:
-        assert len(curve.edges) == len(curve.values) + 1
-        assert (np.diff(curve.edges) > 0).all()
-        assert not np.isinf(curve.values).any()
+def test_odd_rows_give_a_well_formed_curve_or_none():
+    choose = random.Random(0).choice
+    times = [moment for start, _, _ in periods(TODAY, 240) for moment in (start, str(start))]
+    odd = [None, math.inf, math.nan, "", "soon", [], -1, 0.2, "0.3", "0001-01-01T00:00:00"]
+    made = 0
+    for count in list(range(8)) * 40:
+        rows = [
+            {"start": choose(times + odd), "end": choose(times + odd), "value": choose(odd)}
+            for _ in range(count)
+        ]
+        if (curve := curve_from_rows([*rows, choose(odd)], 1)) is not None:
+            made += 1
+            assert len(curve.edges) == len(curve.values) + 1
+            assert (np.diff(curve.edges) > 0).all()
+            assert not np.isinf(curve.values).any()
+    assert made > 100
