@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..history.clock import MINUTE
+from ..history.clock import DAY, MINUTE
 from .commands import Priority
 
 TURN = 30 * MINUTE
@@ -24,7 +24,8 @@ class _Claim:
         if self.priority <= Priority.SAFETY:
             return -2e9
         if self.granted:
-            return -1e9 if now - self.since < TURN else self.priority + 0.5
+            # Past its turn it goes behind the waiting, and the longer it has run the further.
+            return -1e9 if now - self.since < TURN else self.priority + (now - self.since) / DAY
         return self.priority - (now - self.since) / TURN
 
 

@@ -20,9 +20,6 @@ class Recurrence:
         self._time_zone = time_zone
         self._changes = [(time, value) for time, value in stored]
 
-    def __len__(self) -> int:
-        return len(self._changes)
-
     def stored(self) -> list[list[float]]:
         return [list(change) for change in self._changes]
 
