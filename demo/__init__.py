@@ -1,0 +1,1 @@
+"""A simulated home in a real Home Assistant, for the demo, the live tests and the benchmarks."""
