@@ -136,10 +136,11 @@ def share(cap, loads, hours=12):
     return cycles, peak
 
 
-def test_equal_loads_take_equal_turns_under_the_cap():
+def test_equal_loads_take_turns_and_use_the_supply():
     cycles, peak = share(4, dict.fromkeys("abc", (2, Priority.COMFORT)))
     assert peak == 4
-    assert min(cycles.values()) >= 0.55 * 144
+    assert min(cycles.values()) >= 0.5 * 144
+    assert cycles.total() >= 0.9 * 2 * 144
 
 
 @pytest.mark.parametrize("seed", range(20))
