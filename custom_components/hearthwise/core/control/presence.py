@@ -1,0 +1,182 @@
+"""Who will be about: a Markov chain over away, awake and asleep, whose moves depend on the time of week."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ..arrays import Booleans, Floats, Integers
+from ..history.clock import DAY, HOUR, MINUTE, LocalTime, local_time
+from ..history.log import STEP, Channel, Past
+from ..history.series import Kind
+from .outlook import Outlook
+from .states import BEDTIME, RISING, State, occupied, states
+
+_SLOTS = DAY // STEP
+_RELEARN_AFTER = 6 * HOUR
+_HALF_LIFE = 28 * DAY
+_RECENT_STEPS = 5 * HOUR // STEP
+_HOLIDAY_AFTER = 26 * HOUR // STEP
+_HOLIDAY_RETURN = STEP / (4 * DAY)
+_OCCUPANCY_FADE = 45 * MINUTE
+
+
+@dataclass(frozen=True)
+class Presence:
+    """Probabilities at some coming times."""
+
+    states: Floats  # (3, times), indexed by State; each column sums to 1
+    occupied: Floats  # that someone is up and about in this room
+
+    @property
+    def away(self) -> Floats:
+        return np.asarray(self.states[State.AWAY])
+
+    @property
+    def awake(self) -> Floats:
+        return np.asarray(self.states[State.AWAKE])
+
+    @property
+    def asleep(self) -> Floats:
+        return np.asarray(self.states[State.ASLEEP])
+
+
+class PresenceModel:
+    """One room's view of the household's routine. It relearns from the Past by itself, when due.
+
+    Without people, only hours of stillness count as away. Without motion, sleep follows the clock.
+    """
+
+    def __init__(self, time_zone: str) -> None:
+        self._time_zone = time_zone
+        self._learn(Past(0, 0, {}))
+
+    def forecast(
+        self,
+        now: float,
+        past: Past,
+        times: Floats | Integers,
+        someone_home: bool | None = None,
+        motion: bool | None = None,
+        outlook: Outlook | None = None,
+    ) -> Presence:
+        """Return the probabilities at `times`, none before `now`, given what the sensors show at present."""
+        belief = self.belief(now, past, someone_home, motion)
+        steps = ((np.asarray(times) - now) // STEP).astype(int).clip(0)
+        weekday, slot = self._cells(now + STEP * np.arange(steps.max() + 1))
+        moves = self._moves[weekday, slot]
+        if someone_home is False and _long_absence(past[Channel.SOMEONE_HOME][-_HOLIDAY_AFTER:]).any():
+            moves[:, State.AWAY] = [1 - _HOLIDAY_RETURN, _HOLIDAY_RETURN, 0]
+        chain = np.empty((len(moves), 3))
+        chain[0] = belief
+        for step in range(1, len(moves)):
+            np.dot(chain[step - 1], moves[step - 1], out=chain[step])
+
+        chances = chain[steps].T
+        in_room = chances[State.AWAKE] * self._occupancy[weekday, slot][steps]
+        if outlook and (trained := outlook.trained.get(Kind.PRESENCE)):
+            served = trained.at(times).clip(0, 1)
+            in_room = np.where(np.isnan(served), in_room, served)
+            # A network that expects more company than the chain does is believed, from an hour ahead.
+            awake = np.fmax(chances[State.AWAKE], served * (steps >= HOUR // STEP))
+            others = (1 - awake) / np.maximum(1 - chances[State.AWAKE], 1e-9)
+            chances = np.stack([chances[State.AWAY] * others, awake, chances[State.ASLEEP] * others])
+        if motion is not None:
+            lately = motion or bool((past[Channel.MOTION][-3:] > 0).any())
+            in_room += (lately * belief[State.AWAKE] - in_room) * np.exp(-steps * STEP / _OCCUPANCY_FADE)
+        return Presence(chances, in_room)
+
+    def belief(self, now: float, past: Past, someone_home: bool | None, motion: bool | None) -> Floats:
+        """Return the probability of each State at present."""
+        if abs(past.end - self._learned_at) >= _RELEARN_AFTER or past.steps > 2 * self._learned_steps:
+            self._learn(past)
+        home = np.append(past[Channel.SOMEONE_HOME][-_RECENT_STEPS:], np.array(someone_home, float))
+        moved = np.append(past[Channel.MOTION][-_RECENT_STEPS:], np.array(motion, float))
+        weekday, slot = self._cells(now - STEP * np.arange(len(home))[::-1])
+
+        chance = self._motion[_stirring(moved).astype(int)]
+        likelihood = np.where(moved[:, None] > 0, chance, np.where(moved[:, None] == 0, 1 - chance, 1.0))
+        likelihood[home >= 0.5, State.AWAY] = 0
+        likelihood[home < 0.5, State.AWAKE :] = 0
+        belief: Floats = self._usual[weekday[0], slot[0]] * likelihood[0]
+        for move in self._moves[weekday[:-1], slot[:-1]] * likelihood[1:, None, :]:
+            belief = belief.dot(move)
+        return belief / float(belief.sum())
+
+    def _cells(self, times: Floats | Integers) -> tuple[Integers, Integers]:
+        return _cells(local_time(times, self._time_zone))
+
+    def _learn(self, past: Past) -> None:
+        self._learned_at, self._learned_steps = past.end, past.steps
+        clock = local_time(past.times, self._time_zone)
+        state, motion = states(past, clock), past[Channel.MOTION]
+        weekday, slot = _cells(clock)
+        weight = 0.5 ** ((past.end - past.times) / _HALF_LIFE) * ~_long_absence(past[Channel.SOMEONE_HOME])
+
+        def tally(kind: Integers | Booleans, kinds: int, weights: Floats) -> Floats:
+            cells = (weekday * _SLOTS + slot)[: len(kind)] * kinds + kind
+            return np.bincount(cells, weights, 7 * _SLOTS * kinds).reshape(7, _SLOTS, kinds).astype(float)
+
+        seen = tally(state, 3, weight)
+        alike = _likeness(seen)
+        self._usual = _shares(seen, alike, _USUAL_PRIOR)
+        moves = tally(state[:-1] * 3 + state[1:], 9, weight[:-1]).reshape(7, _SLOTS, 3, 3)
+        self._moves = _shares(moves, alike, _MOVES_PRIOR)
+        watched = weight * np.isfinite(motion) * (state == State.AWAKE)
+        self._occupancy = np.ones((7, _SLOTS))
+        if watched.any():
+            self._occupancy = _shares(tally(occupied(motion), 2, watched), alike, np.full(2, 0.5))[..., 1]
+
+        # Motion comes in bursts, so its chance depends on whether there has just been some.
+        kind = _stirring(motion) * 3 + state
+        moved, steps = (np.bincount(kind, mask, 6).reshape(2, 3) for mask in (motion > 0, motion >= 0))
+        self._motion = (moved + 12 * np.array([[0.005, 0.1, 0.01], [0.2, 0.5, 0.2]])) / (steps + 12)
+
+
+def _cells(clock: LocalTime) -> tuple[Integers, Integers]:
+    return clock.weekday, (clock.hour * HOUR / STEP + 1e-6).astype(int) % _SLOTS
+
+
+def _stirring(motion: Floats) -> Booleans:
+    """Return whether there was motion in either of the two steps before each."""
+    moved = np.append([False, False], motion > 0)
+    return moved[:-2] | moved[1:-1]
+
+
+def _long_absence(home: Floats) -> Booleans:
+    """Return the steps of absences that lasted over a day: holidays, which say nothing of the routine."""
+    away = home < 0.5
+    absence = np.cumsum(~away)
+    return np.asarray(away & (np.bincount(absence, away)[absence] >= _HOLIDAY_AFTER))
+
+
+def _likeness(seen: Floats) -> Floats:
+    """Return how far each weekday can stand in for each other (7, 7): office days pool with office days."""
+    shares = (seen + 1e-6) / (seen + 1e-6).sum(axis=2, keepdims=True)
+    hours_apart = np.abs(shares[:, None] - shares).sum(axis=(2, 3)) / 2 * STEP / HOUR
+    weekend = np.arange(7) >= 5
+    return np.asarray(np.exp(-((hours_apart / 4) ** 2)) * np.where(weekend[:, None] == weekend, 1, 0.02))
+
+
+def _shares(counts: Floats, alike: Floats, prior: Floats) -> Floats:
+    """Turn counts (7, slots, ..., outcomes) into shares, leaning on wider pools where they are few."""
+    everyday = gaussian_filter1d(counts.sum(axis=0), HOUR / STEP, axis=0, mode="wrap")
+    pooled = gaussian_filter1d(np.tensordot(alike, counts, 1), 12 * MINUTE / STEP, axis=1, mode="wrap")
+    for pool in (everyday, pooled):
+        prior = (pool + 0.3 * prior) / (pool.sum(axis=-1, keepdims=True) + 0.3)
+    return prior
+
+
+def _priors() -> tuple[Floats, Floats]:
+    """Return the states (slots, 3) and moves (slots, 3, 3) of a household of which nothing is known."""
+    hour = np.arange(_SLOTS) * STEP / HOUR
+    night = ((hour >= BEDTIME) | (hour < RISING)).astype(float)
+    moves = np.full((_SLOTS, 3, 3), 1e-4)
+    moves[:, State.AWAY, State.AWAKE] = STEP / (3 * HOUR)
+    moves[:, State.AWAKE, State.ASLEEP] += 0.3 * night
+    moves[:, State.ASLEEP, State.AWAKE] += 0.3 * (1 - night)
+    moves += np.eye(3) * (1 - moves.sum(axis=2, keepdims=True))
+    return np.stack([np.full(_SLOTS, 0.02), 0.97 - 0.96 * night, 0.01 + 0.96 * night], axis=1), moves
+
+
+_USUAL_PRIOR, _MOVES_PRIOR = _priors()
