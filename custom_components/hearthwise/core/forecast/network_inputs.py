@@ -63,7 +63,9 @@ class Feature:
     def encoding(self) -> Encoding:
         if self.name not in WEATHER:
             return Encoding.LAGGED
-        return {"condition": Encoding.CATEGORY, "wind_bearing": Encoding.ANGLE}.get(self.name, Encoding.NUMBER)
+        return {"condition": Encoding.CATEGORY, "wind_bearing": Encoding.ANGLE}.get(
+            self.name, Encoding.NUMBER
+        )
 
     def columns(self, series: Series | None, rows: Integers) -> list[Floats]:
         """Return columns that broadcast to (origins, HOURS). NaN stands for "as usual"."""

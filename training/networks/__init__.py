@@ -1,0 +1,1 @@
+"""The four types of network, their trainer and their export to ONNX."""

@@ -1,0 +1,1 @@
+"""What training shows: a closing table and an HTML report."""
