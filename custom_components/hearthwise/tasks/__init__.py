@@ -1,0 +1,1 @@
+"""The jobs that the home and its rooms do."""

@@ -1,0 +1,269 @@
+"""A room's humidifiers and dehumidifiers: who has touched them, and the commands that they need."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, override
+
+from homeassistant.components.humidifier.const import HumidifierAction
+from homeassistant.const import STATE_OFF, STATE_ON
+from homeassistant.core import State, split_entity_id
+
+from ..core.control.authorship import Cause, Origin, Witness
+from ..core.control.commands import Command, Priority, Rules
+from ..core.control.humidity.controller import Advice
+from ..core.control.humidity.ways import Way
+from ..core.control.humidity.wish import LOWEST
+from ..home.readings import is_on
+from ..home.values import as_number
+
+THEIRS = (Cause.PERSON, Cause.PROGRAMME)
+
+_COARSEST_ROUNDING = 5.0
+_WORTH_A_WRITE = 3.0
+
+
+def target_of(state: State) -> float:
+    """Some devices show 0 in a mode that has no target."""
+    target = as_number(state.attributes.get("humidity"))
+    return target if target >= LOWEST else math.nan
+
+
+def humidity_at(state: State) -> float:
+    return as_number(state.attributes.get("current_humidity"))
+
+
+def is_running(way: Way, state: State) -> float:
+    if not (on := is_on(state)) > 0 or state.domain != "humidifier":
+        return on
+    if action := state.attributes.get("action"):
+        return float(action in (HumidifierAction.HUMIDIFYING, HumidifierAction.DRYING))
+    gap = way.sign * (target_of(state) - humidity_at(state))
+    return gap if math.isnan(gap) else float(gap > 0)
+
+
+class Device(ABC):
+    """What switched devices and those with a hygrostat have in common."""
+
+    def __init__(self, entity_id: str, way: Way, stored: Mapping[str, Any]) -> None:
+        self.entity_id = entity_id
+        self.way = way
+        self.state: State | None = None
+        self.held_until: float = stored.get("held_until", 0.0)
+        self._power = Witness(0.0, stored=stored.get("power"))
+        self._awaited: bool | None = stored.get("awaited")  # what we asked for, until the device shows it
+
+    def stored(self) -> dict[str, Any]:
+        return {"held_until": self.held_until, "power": self._power.stored(), "awaited": self._awaited}
+
+    @property
+    def rules(self) -> Rules:
+        return self.way.rules
+
+    @property
+    def available(self) -> bool:
+        return self.state is not None and self.state.state in (STATE_ON, STATE_OFF)
+
+    @property
+    def on(self) -> bool:
+        return self.state is not None and self.state.state == STATE_ON
+
+    @property
+    def may_be_on(self) -> bool:
+        return self.on or (self.available and self._awaited is True)
+
+    @property
+    def running(self) -> bool:
+        return self.on and self.state is not None and is_running(self.way, self.state) != 0
+
+    @property
+    @abstractmethod
+    def switched_off(self) -> bool:
+        """Someone else has turned it off, so it stays off until someone turns it on."""
+
+    @abstractmethod
+    def commands(self, advice: Advice, humidity: float, *, exactly: bool) -> list[Command]:
+        """Return what would bring the device in line with advice for its own way."""
+
+    @abstractmethod
+    def release(self) -> None:
+        """A person has asked for the room to be on, so we may turn the device on again."""
+
+    @abstractmethod
+    def hand_back(self, wish: float, *, resume: bool) -> list[Command]:
+        """Return what leaves the device safe without us."""
+
+    def forget_control(self) -> None:
+        self.held_until = 0.0
+
+    def see(self, state: State | None, origin: Origin, now: float) -> Cause:
+        """Take the device's state, and return who switched it."""
+        self.state = state
+        cause = self._power.report(float(self.on) if self.available else None, origin, now)
+        if cause is Cause.ECHO and self._awaited is None:
+            # With only two values, a press of the button would often match a command that is long answered.
+            cause = Cause.PERSON
+        if self.available and (self._awaited == self.on or cause in THEIRS):
+            self._awaited = None
+        return cause
+
+    def stop(self, priority: Priority) -> list[Command]:
+        return [self.switch(False, priority)] if self.may_be_on else []
+
+    def switch(self, on: bool, priority: Priority) -> Command:
+        def on_send(now: float) -> None:
+            self._awaited = on
+            self._power.expect(float(on), now)
+            self._note_switching(on)
+
+        action = f"{split_entity_id(self.entity_id)[0]}.turn_{'on' if on else 'off'}"
+        return Command(
+            self.entity_id, action, priority=priority, setting="power", running=on, on_send=on_send
+        )
+
+    def _note_switching(self, on: bool) -> None:  # noqa: B027
+        pass
+
+
+class Switched(Device):
+    """A device on a plug or a relay, which we start and stop."""
+
+    def __init__(self, entity_id: str, way: Way, stored: Mapping[str, Any]) -> None:
+        super().__init__(entity_id, way, stored)
+        self.left_off: bool = stored.get("left_off", False)
+
+    @override
+    def stored(self) -> dict[str, Any]:
+        return super().stored() | {"left_off": self.left_off}
+
+    @property
+    @override
+    def switched_off(self) -> bool:
+        return self.left_off and not self.on
+
+    @override
+    def commands(self, advice: Advice, humidity: float, *, exactly: bool) -> list[Command]:
+        if advice.run:
+            return [] if self.on else [self.switch(True, Priority.COMFORT)]
+        return self.stop(Priority.SAFETY if advice.urgent else Priority.COMFORT)
+
+    @override
+    def release(self) -> None:
+        self.left_off = False
+
+    @override
+    def hand_back(self, wish: float, *, resume: bool) -> list[Command]:
+        return self.stop(Priority.PERSON)
+
+    @override
+    def forget_control(self) -> None:
+        super().forget_control()
+        self.left_off = False
+
+
+class Hygrostat(Device):
+    """A humidifier entity. It regulates itself toward our target, and is turned off only when it must be."""
+
+    def __init__(self, entity_id: str, way: Way, stored: Mapping[str, Any]) -> None:
+        super().__init__(entity_id, way, stored)
+        self.parked: bool = stored.get("parked", False)  # we turned it off, so we may turn it on
+        self.asked: float | None = stored.get("asked")  # our last target, while no one else has set one
+        self._dial = Witness(_COARSEST_ROUNDING, stored=stored.get("dial"))
+
+    @override
+    def stored(self) -> dict[str, Any]:
+        return super().stored() | {"parked": self.parked, "asked": self.asked, "dial": self._dial.stored()}
+
+    @property
+    @override
+    def rules(self) -> Rules:
+        return replace(self.way.rules, calls_per_hour=2)
+
+    @property
+    @override
+    def switched_off(self) -> bool:
+        return self.available and not self.on and not self.parked
+
+    @property
+    def target(self) -> float:
+        return target_of(self.state) if self.state else math.nan
+
+    @override
+    def see(self, state: State | None, origin: Origin, now: float) -> Cause:
+        cause = super().see(state, origin, now)
+        if cause in THEIRS or (self.on and self._awaited is None):
+            self.parked = False
+        return cause
+
+    def see_dial(self, origin: Origin, now: float) -> Cause:
+        """Return who set the target of the state last seen."""
+        cause = self._dial.report(self.target if self.on and self.target > 0 else None, origin, now)
+        if cause in THEIRS:
+            self.asked = None
+        return cause
+
+    @override
+    def commands(self, advice: Advice, humidity: float, *, exactly: bool) -> list[Command]:
+        most = advice.limit if self.way is Way.HUMIDIFY else math.inf
+        target, shown = self.snap(advice.target, most), self.target
+        as_asked = self.asked is not None and self._dial.answers(self.asked, shown)
+        standing = self.asked if as_asked and self.asked is not None else shown
+        cannot_go_low_enough = target > most or (shown > most and standing <= target)
+        if advice.paused or cannot_go_low_enough:
+            return self.stop(Priority.COMFORT if advice.paused else Priority.SAFETY)
+        if not self.on:
+            return [self.switch(True, Priority.COMFORT)]
+        if shown > most:
+            return [self.aim(target, Priority.SAFETY)]
+        if not abs(target - standing) >= (1 if exactly else _WORTH_A_WRITE):
+            return []
+        richer = self.way.sign * (target - standing) > 0
+        command = self.aim(target, Priority.COMFORT if richer else Priority.SAVINGS)
+        return [
+            command
+            if math.isnan(humidity)
+            else replace(command, running=self.way.sign * (target - humidity) > 0)
+        ]
+
+    @override
+    def release(self) -> None:
+        self.parked = not self.on
+
+    @override
+    def hand_back(self, wish: float, *, resume: bool) -> list[Command]:
+        if not self.on and not (self.parked and resume):
+            return []
+        commands = [self.switch(True, Priority.PERSON)] if self.parked else []
+        if self.asked is not None and self.snap(wish) != self.asked:
+            commands.append(self.aim(self.snap(wish), Priority.PERSON))
+        return commands
+
+    def snap(self, target: float, most: float = math.inf) -> int:
+        """Return the nearest target that the device takes, and if it can, one no higher than `most`."""
+        attributes = self.state.attributes if self.state else {}
+        step = max(attributes.get("target_humidity_step") or 1, 1)
+        snapped = step * round(target / step)
+        snapped -= step * (snapped > most)
+        return round(
+            min(max(snapped, attributes.get("min_humidity", 0)), attributes.get("max_humidity", 100))
+        )
+
+    def aim(self, target: int, priority: Priority) -> Command:
+        def on_send(now: float) -> None:
+            self.asked = target
+            self._dial.expect(target, now)
+
+        data = {"humidity": target}
+        return Command(
+            self.entity_id, "humidifier.set_humidity", data, priority, setting="target", on_send=on_send
+        )
+
+    @override
+    def _note_switching(self, on: bool) -> None:
+        self.parked = self.parked or not on
+
+
+def make_device(entity_id: str, way: Way, stored: Mapping[str, Any]) -> Device:
+    kind = Hygrostat if split_entity_id(entity_id)[0] == "humidifier" else Switched
+    return kind(entity_id, way, stored)
