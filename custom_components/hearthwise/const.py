@@ -47,3 +47,5 @@ CONF_MIN_RUN: Final = "min_run"  # minutes, of the heating or cooling
 CONF_MIN_REST: Final = "min_rest"
 CONF_DAILY_CALLS: Final = "daily_calls"  # shared by all thermostats of the same integration
 CONF_GLAZING: Final = "glazing"  # "single", "double" or "triple"
+
+DEVICE_OPTIONS: Final = (CONF_THERMOSTATS, CONF_LIGHTS, CONF_HUMIDIFIERS, CONF_DEHUMIDIFIERS)

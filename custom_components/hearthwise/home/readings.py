@@ -21,6 +21,8 @@ from homeassistant.util.unit_conversion import (
     TemperatureConverter,
 )
 
+from .values import as_number
+
 CORE_UNITS: dict[type[BaseUnitConverter], str] = {
     EnergyConverter: UnitOfEnergy.KILO_WATT_HOUR,
     PowerConverter: UnitOfPower.KILO_WATT,
@@ -37,12 +39,7 @@ def measurement(state: State | None) -> float:
     """Return a sensor's value. Temperature is in °C, power in kW and energy in kWh."""
     if state is None:
         return math.nan
-    try:
-        value = float(state.state)
-    except ValueError:
-        return math.nan
-    if not math.isfinite(value):
-        return math.nan
+    value = as_number(state.state)
     convert = _CONVERSIONS.get(state.attributes.get(ATTR_UNIT_OF_MEASUREMENT))
     return convert(value) if convert else value
 

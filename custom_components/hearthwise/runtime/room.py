@@ -7,13 +7,10 @@ from typing import TYPE_CHECKING, Any, override
 from homeassistant.config_entries import ConfigSubentry
 from homeassistant.util import dt as dt_util
 
-from ..const import CONF_MOTION_SENSORS
 from ..core.control.outlook import Outlook
-from ..core.history.log import Channel
-from ..core.history.series import Kind
 from ..home.sensors import room_probes
 from .scope import Scope
-from .task import Target
+from .state_store import with_renames
 
 if TYPE_CHECKING:
     from .home import Home
@@ -27,8 +24,6 @@ class Room(Scope):
         self.home = home
         self.in_control = False
         self.probes += room_probes(self.options)
-        if motion_sensors := self.options.get(CONF_MOTION_SENSORS):
-            self.targets.append(Target(Channel.MOTION, Kind.PRESENCE, motion_sensors))
 
     @property
     def outlook(self) -> Outlook:
@@ -52,3 +47,15 @@ class Room(Scope):
                 await task.async_hand_back()
         if self.home.ready:
             await self.async_cycle(dt_util.utcnow().timestamp())
+
+    async def async_hand_back_if_dropped(self) -> None:
+        """Before unloading, hand back the devices that we won't drive afterwards."""
+        if not self.in_control:
+            return
+        entry = self.home.entry
+        subentry = entry.subentries.get(self.id)
+        coming = subentry.data if subentry and not entry.disabled_by else {}
+        current = with_renames(self.options, self.home.renames)
+        for task in self.tasks:
+            if any(set(current.get(key, ())) - set(coming.get(key, ())) for key in task.device_options):
+                await task.async_hand_back()

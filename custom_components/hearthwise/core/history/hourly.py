@@ -21,5 +21,7 @@ def hourly_series(steps: Floats, kind: Kind, *, averages: bool = True) -> Series
     mean = np.where(count > 0, np.nansum(by_hour, axis=1, dtype=float) / np.maximum(count, 1), np.nan)
     if kind is Kind.ENERGY:
         # Meters report at different moments, so a step may come out below zero. An hour can't.
-        return Series(kind, np.where(2 * count >= STEPS_PER_HOUR, np.maximum(mean, 0) * STEPS_PER_HOUR, np.nan))
+        return Series(
+            kind, np.where(2 * count >= STEPS_PER_HOUR, np.maximum(mean, 0) * STEPS_PER_HOUR, np.nan)
+        )
     return Series(kind, mean, last if kind.is_target else None)
