@@ -7,6 +7,7 @@ from functools import wraps
 from importlib import import_module
 from importlib.util import find_spec
 from inspect import Parameter, signature
+from io import TextIOWrapper
 from typing import Any
 
 import typer
@@ -59,4 +60,7 @@ for _name in COMMANDS:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Names from a file may hold letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="replace")
     app(prog_name="hearthwise")

@@ -27,6 +27,11 @@ class Stamps(StrEnum):
     END = "end"
 
 
+class Readings(StrEnum):
+    CUMULATIVE = "cumulative"
+    INTERVAL = "interval"
+
+
 class DecimalMark(StrEnum):
     POINT = "point"
     COMMA = "comma"
@@ -55,6 +60,9 @@ class ReadOptions:
         list[str] | None,
         _option("--unit", "A column's or entity's unit, such as 'Power=kW'.", "NAME=UNIT"),
     ] = None
+    readings: Annotated[
+        Readings | None, _option("--readings", "Whether kWh are a meter's running total or each interval's.")
+    ] = None
     date_order: Annotated[
         DateOrder | None, _option("--date-order", "The order of day, month and year in dates.")
     ] = None
@@ -63,6 +71,3 @@ class ReadOptions:
     ] = None
     decimal: Annotated[DecimalMark | None, _option("--decimal", "The decimal mark in numbers.")] = None
     sheet: Annotated[str | None, _option("--sheet", "The sheet of a workbook to read.", "NAME")] = None
-    encoding: Annotated[
-        str | None, _option("--encoding", "The encoding of text that isn't UTF-8, such as cp1252.", "NAME")
-    ] = None

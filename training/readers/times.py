@@ -1,0 +1,137 @@
+"""Read dates and times as they are written, before any time zone is applied."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from hearthwise.core.arrays import Floats, Integers
+from hearthwise.core.history.clock import DAY, HOUR, MINUTE
+
+from ..errors import UserError
+from ..options import DateOrder
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NAMED_OFFSETS = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3}
+_NAMED_OFFSETS |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_MONTH = f"(?:{'|'.join(_MONTHS)})[a-z]*"
+_CLOCK = (
+    r"(?P<hour>[0-9]{1,2})[:.h](?P<minute>[0-5][0-9])(?:[:.](?P<second>[0-5][0-9](?:[.,][0-9]+)?))?"
+    r"\s*(?P<half>[ap])?(?:\.?m\.?)?"
+)
+_STAMP = (
+    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+    rf"(?P<a>[0-9]{{1,4}}|{_MONTH})[-/. ] ?(?P<b>[0-9]{{1,2}}|{_MONTH})[-/., ] ?(?P<c>[0-9]{{1,4}})\.?"
+    rf"(?:(?:t|,?\s+){_CLOCK}\s*(?P<zone>{'|'.join(_NAMED_OFFSETS)})?"
+    r"(?:(?P<sign>[-+])(?P<hours>0?[0-9]|1[0-4]):?(?P<minutes>00|30|45)?)?)?$"
+)
+# Seconds or milliseconds since 1970, a spreadsheet's day number, and digits with nothing between them.
+_EPOCH = r"^1[0-9]{9}(?:[0-9]{3})?(?:[.,][0-9]+)?$"
+_SERIAL = r"^[345][0-9]{4}(?:[.,][0-9]+)?$"
+_COMPACT = r"^(20[0-9]{2})([01][0-9])([0-3][0-9])(?:[t ]?([0-9]{2}):?([0-9]{2})(?::?[0-9]{2})?(z?))?$"
+_ANY = re.compile("|".join((_STAMP, _EPOCH, _SERIAL, _COMPACT)))
+_SERIAL_OF_1970 = 25569
+
+
+@dataclass(frozen=True)
+class Written:
+    """Times as a file gives them."""
+
+    wall: Floats  # seconds since 1970 on the writer's clock; NaN where the cell isn't a time
+    offset: Floats  # that clock's seconds ahead of UTC; NaN where the cell doesn't say
+
+    def __getitem__(self, rows: Integers | slice) -> "Written":
+        return Written(self.wall[rows], self.offset[rows])
+
+
+def looks_like_time(cell: str) -> bool:
+    return len(cell) < 60 and _ANY.match(cell.lower()) is not None
+
+
+def read_times(column: pl.Series, order: DateOrder | None) -> Written:
+    # Home Assistant's own format comes by the million.
+    if str(column.first()).endswith("Z"):
+        quick = column.str.to_datetime("%Y-%m-%dT%H:%M:%S%.3fZ", time_unit="ms", strict=False, cache=False)
+        if not quick.null_count():
+            return Written(quick.to_physical().to_numpy() / 1000, np.zeros(len(column), np.float32))
+
+    text = column.str.normalize("NFKC").str.to_lowercase()
+    text = text.str.replace(_COMPACT, "$1-$2-$3 $4:$5$6").str.strip_suffix(" :")
+    parts = text.str.extract_groups(_STAMP).struct.unnest()
+    number = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).to_numpy()
+    epoch, serial = (text.str.contains(form).fill_null(False).to_numpy() for form in (_EPOCH, _SERIAL))
+    if parts["a"].count() >= (epoch | serial).sum():
+        return Written(_days(parts, column, order) * DAY + _seconds(parts), _offsets(parts))
+    if epoch.sum() >= serial.sum():
+        seconds = np.where(number > 1e11, number / 1000, number)
+        return Written(np.where(epoch, seconds, np.nan), np.zeros(len(column)))
+    seconds = np.where(serial, number - _SERIAL_OF_1970, np.nan) * DAY
+    # Day numbers are often rounded to five decimals, which is about a second.
+    minutes = np.round(seconds / MINUTE) * MINUTE
+    return Written(np.where(abs(seconds - minutes) < 1, minutes, seconds), np.full(len(column), np.nan))
+
+
+def clock_text(column: pl.Series) -> pl.Series:
+    """Return the times of day in a column, or null. A range gives its start."""
+    text = column.str.to_lowercase().str.replace(r"^1899-12-3[01] |^1904-01-01 ", "")
+    text = text.str.replace(r"^1900-01-01 00:00:00$", "24:00")
+    text = text.str.replace(r"\s*[-–]\s*[0-9]{1,2}:[0-9:]+\s*(?:[ap]m)?$", "")
+    clock = text.str.contains(rf"^{_CLOCK}\s*[a-z]*$") & text.str.contains("[:h]")
+    return text.set(~clock.fill_null(False), None)
+
+
+def _field(parts: pl.DataFrame, name: str) -> Floats:
+    return parts[name].str.replace(",", ".").cast(pl.Float64, strict=False).fill_null(0).to_numpy()
+
+
+def _seconds(parts: pl.DataFrame) -> Floats:
+    hour, half = _field(parts, "hour"), parts["half"]
+    hour = np.where(half.is_null().to_numpy(), hour, hour % 12 + 12 * half.eq_missing("p").to_numpy())
+    seconds = hour * HOUR + _field(parts, "minute") * MINUTE + _field(parts, "second")
+    return np.where(seconds <= DAY, seconds, np.nan)
+
+
+def _offsets(parts: pl.DataFrame) -> Floats:
+    named = parts["zone"].replace_strict(_NAMED_OFFSETS, default=None, return_dtype=pl.Float64).to_numpy()
+    sign = parts["sign"].replace_strict({"+": 1, "-": -1}, default=None, return_dtype=pl.Float64).to_numpy()
+    given = sign * (_field(parts, "hours") * HOUR + _field(parts, "minutes") * MINUTE)
+    return np.where(np.isnan(given), named * HOUR, given)
+
+
+def _days(parts: pl.DataFrame, column: pl.Series, order: DateOrder | None) -> Floats:
+    """Return days since 1970. Dates that could be read in two orders are refused."""
+    if (parts["a"].str.contains("^[0-9]{4}").mean() or 0) > 0.5:  # type: ignore[operator]
+        return _days_in_order(parts, DateOrder.YMD)
+    if order:
+        return _days_in_order(parts, order)
+    readings = {one: _days_in_order(parts, one) for one in DateOrder}
+    most = max(np.isfinite(days).sum() for days in readings.values())
+    fitting = {one: days for one, days in readings.items() if np.isfinite(days).sum() == most}
+    if most and DateOrder.YMD in fitting and len(fitting) > 1:
+        # Two-digit years: the wrong order turns consecutive days into consecutive years.
+        spans = {one: np.nanmax(days) - np.nanmin(days) for one, days in fitting.items()}
+        if spans.pop(DateOrder.YMD) < min(spans.values()):
+            return fitting[DateOrder.YMD]
+        del fitting[DateOrder.YMD]
+    first, *others = fitting.values()
+    if others and len(differing := np.flatnonzero(abs(first - others[0]) > 0)):
+        raise UserError(
+            f"in {column[int(differing[0])]!r}, the day or the month may come first. "
+            "Pass --date-order dmy or --date-order mdy."
+        )
+    return first
+
+
+def _days_in_order(parts: pl.DataFrame, order: DateOrder) -> Floats:
+    day, month, year = (parts["abc"[order.index(letter)]] for letter in "dmy")
+    names = {name: str(number) for number, name in enumerate(_MONTHS, 1)}
+    d, m, y = (
+        field.cast(pl.Float64, strict=False).fill_null(-1).to_numpy().astype(int)
+        for field in (day, month.str.head(3).replace(names), year)
+    )
+    y = np.where((y >= 0) & (y < 100), y + 2000, y)
+    months = ((y - 1970) * 12 + m - 1).astype("datetime64[M]")
+    first, following = (start.astype("datetime64[D]").astype(int) for start in (months, months + 1))
+    valid = (y >= 1900) & (m >= 1) & (m <= 12) & (d >= 1) & (d <= following - first)
+    return np.where(valid, first + d - 1, np.nan)
