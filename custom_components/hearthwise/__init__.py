@@ -12,6 +12,7 @@ from homeassistant.util.hass_dict import HassKey
 from .actions import register_actions
 from .api import register_views
 from .cards import async_remove_cards, async_setup_cards
+from .cards.track_record import TrackRecord
 from .const import DOMAIN
 from .core.history.log import HOME
 from .runtime.home import HearthwiseConfigEntry, Home, place_of
@@ -31,7 +32,7 @@ PLATFORMS = [
     Platform.SELECT,
     Platform.SENSOR,
 ]
-HOME_TASKS: list[type[Task[Home]]] = [AlarmTask]
+HOME_TASKS: list[type[Task[Home]]] = [AlarmTask, TrackRecord]
 ROOM_TASKS: list[type[Task[Room]]] = [PresenceTask, HumidityTask]
 
 # Removal follows unloading, and still needs the rooms in order to hand their devices back.

@@ -2,10 +2,12 @@
 
 from homeassistant.core import HomeAssistant
 
+from .commands import register_commands
 from .resource import async_add_resource, async_remove_resource
 
 
 async def async_setup_cards(hass: HomeAssistant) -> None:
+    register_commands(hass)
     await async_add_resource(hass)
 
 

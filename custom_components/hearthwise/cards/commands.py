@@ -1,0 +1,41 @@
+"""The websocket commands that feed the cards. Nothing is computed until a card asks."""
+
+from typing import Any
+
+import probatio
+from homeassistant.auth.permissions.const import POLICY_READ
+from homeassistant.components.websocket_api import async_register_command
+from homeassistant.components.websocket_api.connection import ActiveConnection
+from homeassistant.components.websocket_api.decorators import async_response, websocket_command
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.exceptions import Unauthorized
+from homeassistant.helpers import entity_registry as er
+from homeassistant.util import dt as dt_util
+
+from ..const import DOMAIN
+from ..runtime.home import Home
+from .home_card import async_home_card
+
+
+@callback
+def register_commands(hass: HomeAssistant) -> None:
+    async_register_command(hass, _home_card)
+
+
+@websocket_command({probatio.Required("type"): f"{DOMAIN}/home_card"})
+@async_response
+async def _home_card(hass: HomeAssistant, connection: ActiveConnection, message: dict[str, Any]) -> None:
+    if home := _home(hass, connection, message):
+        connection.send_result(message["id"], await async_home_card(home, dt_util.utcnow().timestamp()))
+
+
+def _home(hass: HomeAssistant, connection: ActiveConnection, message: dict[str, Any]) -> Home | None:
+    # A card shows what many entities have done, such as when people were at home.
+    if not connection.user.permissions.access_all_entities(POLICY_READ):
+        raise Unauthorized
+    for entry in hass.config_entries.async_loaded_entries(DOMAIN):
+        home: Home = entry.runtime_data
+        return home
+    # Not an exception, which would be logged whenever a card asks during a reload.
+    connection.send_error(message["id"], "not_loaded", "Hearthwise isn't running")
+    return None
