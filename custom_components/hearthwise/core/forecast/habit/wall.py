@@ -19,13 +19,17 @@ def slots_of(history: History, rows: Integers) -> Integers:
 
 @dataclass(frozen=True)
 class Wall:
-    """Whole local days of a target and of the outdoor temperature, with NaN for what is unknown."""
+    """Whole local days of a target, and for energy of the outdoor temperature, with NaN for what is unknown."""
 
     kind: Kind
     first_day: int
     values: Floats
     closing: Floats
     temperature: Floats
+
+    def since(self, day: int) -> "Wall":
+        hours = slice(24 * (day - self.first_day), None)
+        return Wall(self.kind, day, self.values[hours], self.closing[hours], self.temperature[hours])
 
 
 def on_the_wall(history: History, target: str, first_day: int, stop_day: int) -> Wall:
@@ -42,7 +46,8 @@ def on_the_wall(history: History, target: str, first_day: int, stop_day: int) ->
             taken[~np.isfinite(taken)] = np.nan
         return taken
 
-    series, weather = history.series[target], history.series.get("temperature")
+    series = history.series[target]
+    weather = history.series.get("temperature") if series.kind is Kind.ENERGY else None
     values = take(series.values)
     closing = values if series.closing is None else take(series.closing)
     return Wall(series.kind, first_day, values, closing, take(weather.values if weather else None))
