@@ -24,6 +24,10 @@ def write_server(folder: Path, port: int) -> None:
     write_store(folder, "core.network", {"configured_adapters": ["lo", "lo0"]})
     # Onboarding would start integrations that call the internet.
     write_store(folder, "onboarding", {"done": ["user", "core_config", "analytics", "integration"]}, 4)
+    # So would the Marketplace, unless it finds itself disabled.
+    marketplace = {"domain": "marketplace", "title": "Marketplace", "source": "system", "disabled_by": "user"}
+    entries = [{"entry_id": "marketplace", "version": 1, "data": {}, **marketplace}]
+    write_store(folder, "core.config_entries", {"entries": entries})
 
 
 def write_users(folder: Path) -> tuple[str, str]:

@@ -39,7 +39,10 @@ async def async_home_card(home: Home, now: float) -> dict[str, Any]:
     # Just as the hour turns, the forecast can still be the last hour's.
     ahead = np.stack([forecast.value, forecast.low, forecast.high])[:, (origin - forecast.start) // HOUR :]
     return card | {
-        **{name: hourly(*bands) for name, *bands in zip(("forecast", "low", "high"), said, ahead, strict=True)},
+        **{
+            name: hourly(*bands)
+            for name, *bands in zip(("forecast", "low", "high"), said, ahead, strict=True)
+        },
         "used": hourly(used[-RECORD_HOURS:], np.empty(0)),
         "accuracy": _accuracy(said[0], used),
     }

@@ -56,4 +56,6 @@ async def _async_serve(hass: HomeAssistant) -> str:
 
 
 def _digest() -> str:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(_FILES.rglob("*.js")))).hexdigest()[:12]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(_FILES.rglob("*.js")))).hexdigest()[
+        :12
+    ]

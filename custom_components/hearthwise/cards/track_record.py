@@ -59,7 +59,9 @@ class TrackRecord(Task[Home]):
         if origins := [origin for origin in origins if origin > first_known]:
             replay = Forecaster().forecasts
             with suppress(NoHistoryError):
-                for forecast in await self.hass.async_add_executor_job(replay, history, ENERGY, origins, _LEAD_HOURS):
+                for forecast in await self.hass.async_add_executor_job(
+                    replay, history, ENERGY, origins, _LEAD_HOURS
+                ):
                     self._note(forecast)
         return np.array([self._said.get(hour, _UNKNOWN) for hour in hours]).T
 
