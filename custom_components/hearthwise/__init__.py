@@ -23,17 +23,21 @@ from .runtime.room import Room
 from .runtime.state_store import StateStore
 from .runtime.task import Task
 from .tasks.alarm import AlarmTask
+from .tasks.climate import ClimateTask
 from .tasks.humidity import HumidityTask
 from .tasks.presence import PresenceTask
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 PLATFORMS = [
+    Platform.BUTTON,
+    Platform.CLIMATE,
     Platform.HUMIDIFIER,
+    Platform.NUMBER,
     Platform.SELECT,
     Platform.SENSOR,
 ]
 HOME_TASKS: list[type[Task[Home]]] = [AlarmTask, TrackRecord]
-ROOM_TASKS: list[type[Task[Room]]] = [PresenceTask, HumidityTask]
+ROOM_TASKS: list[type[Task[Room]]] = [PresenceTask, ClimateTask, HumidityTask]
 
 # Removal follows unloading, and still needs the rooms in order to hand their devices back.
 _UNLOADED: HassKey[Home] = HassKey(f"{DOMAIN}_unloaded")

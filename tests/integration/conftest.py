@@ -21,6 +21,6 @@ async def home_assistant(recorder_mock, enable_custom_integrations, hass, caplog
     crashes = [
         record.getMessage()
         for record in caplog.get_records("call")
-        if record.exc_info and record.name.startswith("custom_components.hearthwise")
+        if record.exc_info and record.msg.startswith(("The %s task", "The %s job"))
     ]
     assert not crashes

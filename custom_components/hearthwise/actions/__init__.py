@@ -2,11 +2,16 @@
 
 from homeassistant.core import HomeAssistant, callback
 
-from . import get_forecast, load_model
+from . import forget_wish, get_forecast, get_plan, get_wishes, load_model, pin_wish, resume
 
 _ACTIONS = (
+    forget_wish,
     get_forecast,
+    get_plan,
+    get_wishes,
     load_model,
+    pin_wish,
+    resume,
 )
 
 

@@ -12,6 +12,7 @@ from homeassistant.helpers import selector
 
 from ..api import HISTORY_URL
 from ..runtime.home import HearthwiseConfigEntry
+from ..runtime.issues import for_code_spans
 from ..runtime.model_slot import read_model_bytes
 
 _FILE = "model_file"
@@ -41,8 +42,7 @@ class ModelFlow(OptionsFlow):
                 return self.async_abort(
                     reason="model_installed", description_placeholders={"targets": targets}
                 )
-        # These quote the file, and the dialog renders Markdown. The texts put them in code spans.
-        placeholders = {key: value.replace("`", "'") for key, value in placeholders.items()}
+        placeholders = for_code_spans(placeholders)
         link = async_sign_path(self.hass, HISTORY_URL, _LINK_LIFETIME)
         placeholders |= {"link_start": f'<a href="{link}" target="_blank" download>', "link_end": "</a>"}
         return self.async_show_form(

@@ -49,7 +49,7 @@ class Home(Scope):
         self.place = place_of(hass)
         self.rooms = {room_id: Room(self, subentry) for room_id, subentry in entry.subentries.items()}
         self.scopes: list[Scope] = [self, *self.rooms.values()]
-        self.journal = JournalKeeper(hass, self.log, [scope.id for scope in self.scopes], self.reload)
+        self.journal = JournalKeeper(hass, self.log, [scope.id for scope in self.scopes], self._reread_meters)
         self.model = ModelSlot(self)
         self.forecasts = Forecasts(self)
         self.outlook = Outlook(gas_price=self.options.get(CONF_GAS_PRICE))
@@ -114,6 +114,9 @@ class Home(Scope):
             self.hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, on_stop),
             async_at_started(self.hass, on_started),
         ]
+
+    def _reread_meters(self) -> None:
+        self._meters_read, self._energy_hour = None, 0
 
     @callback
     def reload(self) -> None:

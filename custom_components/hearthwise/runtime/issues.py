@@ -1,9 +1,16 @@
 """Repairs."""
 
+from collections.abc import Mapping
+
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
 from ..const import DOMAIN
+
+
+def for_code_spans(placeholders: Mapping[str, str]) -> dict[str, str]:
+    """Dialogs render Markdown. Our texts put names in code spans, which the names must not be able to end."""
+    return {key: " ".join(value.replace("`", "'").split()) for key, value in placeholders.items()}
 
 
 @callback
@@ -29,7 +36,7 @@ def set_issue(
         is_persistent=until_dismissed,
         severity=severity,
         translation_key=key,
-        translation_placeholders=placeholders,
+        translation_placeholders=for_code_spans(placeholders),
     )
 
 

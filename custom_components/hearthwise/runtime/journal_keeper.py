@@ -35,7 +35,7 @@ async def async_pause_writes(hass: HomeAssistant, paused: bool) -> None:
 
 
 class JournalKeeper:
-    """`on_damage` is called once a damaged journal has been set aside while running."""
+    """If the journal breaks while running, a new one starts from the log, and `on_damage` is called."""
 
     def __init__(
         self, hass: HomeAssistant, log: Log, scopes: list[str], on_damage: Callable[[], None]
@@ -110,6 +110,9 @@ class JournalKeeper:
     async def _async_report(self, error: JournalError) -> None:
         if isinstance(error, DamagedJournalError):
             await self._async_set_aside(error)
+            for scope in self._scopes:
+                past = self._log.past(scope, with_home=False)
+                self._unwritten.append(Run(scope, past.start, past.columns))
             self._on_damage()
         else:
             set_issue(

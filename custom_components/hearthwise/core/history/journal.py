@@ -96,7 +96,7 @@ class Journal:
         """Fold recent values in, and drop what is past retention or belongs to none of `scopes`."""
         with self._transaction() as db:
             rows = [
-                (scope, channel, day, zlib.compress(values.tobytes()))
+                (scope, channel, day, _pack(values))
                 for scope, channels in _fold_in_memory(db).items()
                 for channel, days in channels.items()
                 for day, values in days.items()
@@ -141,8 +141,14 @@ def _channels(db: sqlite3.Connection, scope: str) -> list[str]:
     return [name for (name,) in db.execute("SELECT DISTINCT channel FROM days WHERE scope = ?", (scope,))]
 
 
+def _pack(values: Floats) -> bytes:
+    """Group the floats' first bytes, then their second, and so on: the high ones hardly change."""
+    return zlib.compress(values.view(np.uint8).reshape(-1, 4).T.tobytes())
+
+
 def _unpack(data: bytes) -> Floats:
-    return np.frombuffer(zlib.decompress(data), "<f4")
+    planes = np.frombuffer(zlib.decompress(data), np.uint8).reshape(4, _DAY_STEPS)
+    return planes.T.copy().view("<f4").ravel()
 
 
 def _fold_in_memory(db: sqlite3.Connection) -> dict[str, dict[str, dict[int, Floats]]]:
@@ -158,7 +164,7 @@ def _fold_in_memory(db: sqlite3.Connection) -> dict[str, dict[str, dict[int, Flo
                 stored = db.execute(
                     "SELECT data FROM days WHERE scope = ? AND channel = ? AND day = ?", (scope, channel, day)
                 ).fetchone()
-                days[day] = _unpack(stored[0]).copy() if stored else np.full(_DAY_STEPS, np.nan, "<f4")
+                days[day] = _unpack(stored[0]) if stored else np.full(_DAY_STEPS, np.nan, "<f4")
             days[day][offset : offset + len(part)] = part
             day, offset = day + 1, 0
     return scopes

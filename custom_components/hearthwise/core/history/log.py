@@ -103,10 +103,10 @@ class Log:
                 columns[channel] = _blank()
             columns[channel][kept - self._base : stop - self._base] = values[kept - first :]
 
-    def past(self, scope: str = HOME) -> Past:
+    def past(self, scope: str = HOME, *, with_home: bool = True) -> Past:
         first = max(self._first, self._stop - KEPT_STEPS)
         rows = slice(first - self._base, self._stop - self._base)
-        columns = self._scopes.get(HOME, {}) | self._scopes.get(scope, {})
+        columns = (self._scopes.get(HOME, {}) if with_home else {}) | self._scopes.get(scope, {})
         return Past(first * STEP, self._stop - first, {name: one[rows] for name, one in columns.items()})
 
     def _reach(self, stop: int) -> None:
