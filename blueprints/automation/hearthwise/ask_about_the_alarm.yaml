@@ -2,7 +2,7 @@ blueprint:
   name: Ask about the alarm
   description: >-
     Notifies your phone when the alarm isn't in the mode that your household usually has now.
-    The alarm is armed only if you press the notification's button. It is never disarmed.
+    A disarmed alarm is armed only if you press the notification's button. An armed one is never changed.
   domain: automation
   homeassistant:
     min_version: 2026.10.0
@@ -50,9 +50,9 @@ actions:
       data:
         tag: hearthwise_alarm
         actions: >-
-          {{ [] if suggested == 'disarmed' else
+          {{ [] if current != 'disarmed' else
              [{'action': answer, 'title': 'Arm it', 'authenticationRequired': true}] }}
-  - condition: "{{ suggested != 'disarmed' }}"
+  - condition: "{{ current == 'disarmed' }}"
   - wait_for_trigger:
       - trigger: event
         event_type: mobile_app_notification_action

@@ -172,6 +172,7 @@ class HumidityTask(Task[Room]):
         now = time.time()
         for device in self.devices.values():
             self.home.dispatcher.scheduler.withdraw(device.entity_id)
+            device.state = self.hass.states.get(device.entity_id)  # we may have stopped listening
             if device.available and device.held_until <= now:
                 wish = self.controller.wishes[device.way].now(now)
                 self.home.dispatcher.submit(*device.hand_back(wish, resume=self.enabled))
@@ -250,17 +251,19 @@ class HumidityTask(Task[Room]):
 
     async def _async_obey(self, now: float) -> None:
         """Act on a person's request at once, and raise if a device refuses."""
-        commands = [
-            replace(one, priority=Priority.PERSON) for _, some in self._decide(now, True) for one in some
-        ]
+        commands = []
+        for device, needed in self._decide(now, exactly=True):
+            self.home.dispatcher.scheduler.withdraw(device.entity_id)
+            self._wanted[device.entity_id] = needed
+            commands += [replace(command, priority=Priority.PERSON) for command in needed]
         self.scope.notify()
         await self.home.dispatcher.async_request(*commands)
 
     def _act(self, now: float) -> None:
-        for device, commands in self._decide(now, False):
+        for device, commands in self._decide(now, exactly=False):
             self._send(device, commands)
 
-    def _decide(self, now: float, exactly: bool) -> Iterator[tuple[Device, list[Command]]]:
+    def _decide(self, now: float, *, exactly: bool) -> Iterator[tuple[Device, list[Command]]]:
         room = self.senses.read(now)
         self.advice = advice = self.controller.decide(now, room, self.scope.past())
         if not self.scope.in_control:

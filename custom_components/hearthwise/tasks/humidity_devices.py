@@ -35,7 +35,7 @@ def humidity_at(state: State) -> float:
 
 
 def is_running(way: Way, state: State) -> float:
-    if not (on := is_on(state)) > 0 or state.domain != "humidifier":
+    if not (on := is_on(state)) > 0 or not _is_hygrostat(state.entity_id):
         return on
     if action := state.attributes.get("action"):
         return float(action in (HumidifierAction.HUMIDIFYING, HumidifierAction.DRYING))
@@ -265,5 +265,9 @@ class Hygrostat(Device):
 
 
 def make_device(entity_id: str, way: Way, stored: Mapping[str, Any]) -> Device:
-    kind = Hygrostat if split_entity_id(entity_id)[0] == "humidifier" else Switched
+    kind = Hygrostat if _is_hygrostat(entity_id) else Switched
     return kind(entity_id, way, stored)
+
+
+def _is_hygrostat(entity_id: str) -> bool:
+    return split_entity_id(entity_id)[0] == "humidifier"

@@ -25,6 +25,8 @@ _SWING = 1.5  # points on either side of the target between which a switched dev
 _WORTH_STARTING = 0.15
 _NUDGE = 2.0  # points added to a hygrostat's target at full strength
 _NOTICEABLE = 2.0
+_LEAD = 0.5
+_MARGIN = 0.5
 _TREND_STEPS = 10 * MINUTE // STEP
 
 
@@ -80,7 +82,7 @@ class HumidityController:
         self.way = Way(stored["way"]) if stored.get("way") in self.wishes else next(iter(self.wishes))
         self.plan: Plan | None = None
         self._last_ran: float = stored.get("last_ran", 0.0)
-        self._outdoor = math.nan
+        self._outdoor: float = stored.get("outdoor", math.nan)  # the last that was known
         self._fuzzy = FuzzyController(Quantity.HUMIDITY, overlap=1.0)
 
     def stored(self) -> dict[str, Any]:
@@ -88,7 +90,7 @@ class HumidityController:
             "wishes": {way.value: wish.stored() for way, wish in self.wishes.items()},
             "way": self.way.value,
             "last_ran": self._last_ran,
-        }
+        } | ({"outdoor": self._outdoor} if math.isfinite(self._outdoor) else {})
 
     def wanted(self, times: Floats) -> dict[Way, Floats]:
         return {way: wish.at(times) for way, wish in self.wishes.items()}
@@ -118,9 +120,9 @@ class HumidityController:
             return Advice(way, Reason.NO_READING, limit, float(allowed.wish[0]), urgent=True)
 
         earlier = past[Channel.HUMIDITY][-_TREND_STEPS:]
-        trend = room.humidity - float(earlier[0]) if len(earlier) else 0.0
+        trend = room.humidity - float(earlier[0]) if len(earlier) and earlier[0] > 0 else 0.0
         low, high = (target - _SWING, math.inf) if way is Way.HUMIDIFY else (-math.inf, target + _SWING)
-        push = self._fuzzy.decide(room.humidity, low, target + way.sign * _SWING, high, trend)
+        push = self._fuzzy.decide(room.humidity + _LEAD * trend, low, target + way.sign * _SWING, high, trend)
         too_wet = way is Way.HUMIDIFY and room.humidity >= limit
         run = push.action is not None and (way in room.running or push.strength > _WORTH_STARTING)
         nudged = float(allowed.clip(target + _NUDGE * push.push)[0])
@@ -141,7 +143,9 @@ class HumidityController:
         target = float(allowed.clip(plan.target(now))[0])
         if room.someone_home is not False:
             # However dear power is, people at home get what they asked for.
-            target = self.way.sign * max(self.way.sign * target, self.way.sign * wish - TOLERANCE + _SWING)
+            target = self.way.sign * max(
+                self.way.sign * target, self.way.sign * wish - TOLERANCE + _SWING + _MARGIN
+            )
         richer = self.way.sign * (target - wish)
         if richer >= _NOTICEABLE:
             return target, Reason.WORKING_AHEAD

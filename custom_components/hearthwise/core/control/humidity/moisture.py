@@ -13,10 +13,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import expm
+from scipy.ndimage import uniform_filter1d
 from scipy.optimize import nnls
 from scipy.signal import lfilter
 
-from ...arrays import Floats
+from ...arrays import Floats, Integers
 from ...history.clock import DAY, HOUR, WEEK, local_time
 from ...history.log import STEP, Channel, Past
 from .air import saturation_pressure, vapour_pressure
@@ -65,6 +66,7 @@ class MoistureModel:
     rates: Floats  # in the order of _PRIOR
     gains: Mapping[Way, float]
     sources: Floats  # by local hour
+    surprises: Floats  # by local hour: the spread of the sources from day to day
 
     @property
     def airing(self) -> float:
@@ -73,9 +75,15 @@ class MoistureModel:
     def drift(self, ahead: Surroundings, humidity: float) -> Floats:
         """Return the part of r' that depends on neither the state nor the devices."""
         airing, _, _, warming, people = self.rates
-        sources = self.sources[local_time(ahead.times, self.time_zone).hour.astype(int)]
+        sources = self.sources[self._hours(ahead)]
         weather = airing * ahead.outdoor_air - warming * humidity * ahead.warming
         return np.asarray(weather + people * ahead.someone_home + sources)
+
+    def surprise(self, ahead: Surroundings) -> Floats:
+        return self.surprises[self._hours(ahead)]
+
+    def _hours(self, ahead: Surroundings) -> Integers:
+        return local_time(ahead.times, self.time_zone).hour.astype(int)
 
     def transition(self, hours: float) -> tuple[Floats, Floats]:
         """Return A (3, 3) and b (3,) of `state ← state A + b forcing`, over (r, fast store, slow store)."""
@@ -109,7 +117,7 @@ def fit(past: Past, time_zone: str) -> MoistureModel | None:
     humidity = _filled(sensed, 0.0)
     around = Surroundings(
         past.times[-_REMEMBERED:].astype(float),
-        _filled(channel(Channel.TEMPERATURE), USUAL_ROOM),
+        uniform_filter1d(_filled(channel(Channel.TEMPERATURE), USUAL_ROOM), _SPAN),
         _filled(channel(Channel.OUTDOOR_TEMPERATURE), USUAL_OUTDOOR),
         _filled(channel(Channel.OUTDOOR_HUMIDITY), USUAL_OUTDOOR_HUMIDITY),
         _filled(channel(Channel.SOMEONE_HOME), 1.0),
@@ -133,13 +141,20 @@ def fit(past: Past, time_zone: str) -> MoistureModel | None:
 
     left = change - means @ weights
     hour = local_time(around.times[_SPAN:][usable] - _SPAN * STEP / 2, time_zone).hour.astype(int)
-    sources = (np.bincount(hour, left, 24) + 12 * left.mean()) / (np.bincount(hour, minlength=24) + 12)
+    sources = _by_hour(hour, left)
+    lasting = uniform_filter1d(left - sources[hour], 2 * _SPAN)
+    surprises = np.sqrt(_by_hour(hour, lasting**2))
     gains = dict(zip(running, weights[len(_PRIOR) :].reshape(-1, _LAGS).sum(axis=1).tolist(), strict=True))
     starts = {way: (np.diff(np.round(on)) > 0).sum() for way, on in running.items()}
     seen = {
         way: gain for way, gain in gains.items() if gain > _WEAKEST_GAIN and starts[way] >= _ENOUGH_STARTS
     }
-    return MoistureModel(time_zone, weights[: len(_PRIOR)], seen, sources)
+    return MoistureModel(time_zone, weights[: len(_PRIOR)], seen, sources, surprises)
+
+
+def _by_hour(hour: Integers, values: Floats) -> Floats:
+    """Return each hour's mean, drawn toward the overall one where it has been seen only a few times."""
+    return (np.bincount(hour, values, 24) + 12 * values.mean()) / (np.bincount(hour, minlength=24) + 12)
 
 
 def _robust_fit(causes: Floats, change: Floats) -> Floats:

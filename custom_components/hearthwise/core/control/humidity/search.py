@@ -16,7 +16,9 @@ PERIODS = 24
 _SEARCH = Search(particles=32, iterations=30, spread=0.3)
 # A point of discomfort weighs this many times what it costs to keep the room one point better.
 _DISCOMFORT = 12.0
-_RIPPLE = 0.8  # points by which the room strays from its target, as a device cycles
+_CYCLING = 1.5  # points by which the room dips below its target as a device cycles
+_RIPPLE = 0.15
+_SURPRISE_HOURS = 0.12  # how long an unforeseen source acts before a device catches it
 _LEAST_AIRING = 0.3
 
 
@@ -45,6 +47,9 @@ def best_targets(problem: Problem, warm_start: Floats | None) -> Floats:
     leanest, richest, comfortable = sign * problem.leanest, sign * problem.richest, sign * problem.comfortable
     weight = _DISCOMFORT * max(model.airing, _LEAST_AIRING) / gain * problem.ahead.someone_home
 
+    comfortable = comfortable + _CYCLING
+    doubt = _RIPPLE + _SURPRISE_HOURS * model.surprise(problem.ahead)
+
     def cost(targets: Floats) -> Floats:
         reach = (gain * response[0] * effect(way, sign * targets)).T
         state = np.tile(sign * problem.state, (len(targets), 1))
@@ -55,12 +60,12 @@ def best_targets(problem: Problem, warm_start: Floats | None) -> Floats:
             np.minimum(np.maximum(target - state[:, 0], 0), reach[period], out=lift[period])
             state += lift[period][:, None] * spread
             reached[period] = state[:, 0]
-        shortfall = _RIPPLE * np.logaddexp(0, (comfortable[:, None] - reached) / _RIPPLE)
+        shortfall = doubt[:, None] * np.logaddexp(0, (comfortable[:, None] - reached) / doubt[:, None])
         # Among targets that do the same, prefer one that would catch a surprise.
         idle = 1e-3 * weight @ np.abs(targets - steady).T
         return np.asarray(problem.price @ (lift / reach) + weight @ shortfall + idle)
 
-    steady = comfortable + _RIPPLE * np.log(_DISCOMFORT - 1)
+    steady = comfortable + doubt * np.log(_DISCOMFORT - 1)
     needed = np.maximum(problem.ahead.someone_home, np.append(problem.ahead.someone_home[1:], 1))
     rise = (
         np.append(np.convolve(problem.price, np.ones(6) / 6)[6 : len(steady)], problem.price[-6:])
