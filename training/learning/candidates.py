@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from hearthwise.core.forecast.network_inputs import Feature
-from hearthwise.core.history.series import WEATHER
+from hearthwise.core.forecast.network_inputs import Encoding, Feature
+from hearthwise.core.history.series import WEATHER, Kind
 
 from ..networks.examples import Hindcast
 
 _LEAST_KNOWN = 0.3  # share of the training period
+_NOT_AMOUNTS = {"condition": Encoding.CATEGORY, "wind_bearing": Encoding.ANGLE}
 
 
 def weather_features(hindcast: Hindcast) -> tuple[Feature, ...]:
@@ -29,11 +30,16 @@ def _feature(hindcast: Hindcast, name: str) -> Feature | None:
     """Return None for a series that is mostly unknown, or never changes, in the training period."""
     if (series := hindcast.history.series.get(name)) is None:
         return None
+    # Like the habit model, only energy's network depends on there being a weather forecast.
+    ahead = name in WEATHER and hindcast.history.series[hindcast.target].kind is Kind.ENERGY
+    if name in _NOT_AMOUNTS and not ahead:
+        return None
+    encoding = _NOT_AMOUNTS.get(name, Encoding.NUMBER) if ahead else Encoding.LAGGED
     values = series.values[slice(*hindcast.bounds[:2])]
     known = values[np.isfinite(values)].astype(float)
     if len(known) < _LEAST_KNOWN * len(values) or not 1e-6 < known.std() < 1e12:
         return None
-    return Feature(name, float(known.mean()), float(known.std()))
+    return Feature(name, encoding, float(known.mean()), float(known.std()))
 
 
 def _promise(hindcast: Hindcast, feature: Feature) -> float:

@@ -56,16 +56,13 @@ class Feature:
     """Another series that a network reads, with its usual value and spread in the training data."""
 
     name: str
+    encoding: Encoding
     centre: float
     spread: float
 
-    @property
-    def encoding(self) -> Encoding:
-        if self.name not in WEATHER:
-            return Encoding.LAGGED
-        return {"condition": Encoding.CATEGORY, "wind_bearing": Encoding.ANGLE}.get(
-            self.name, Encoding.NUMBER
-        )
+    def __post_init__(self) -> None:
+        if self.encoding is not Encoding.LAGGED and self.name not in WEATHER:
+            raise ValueError(f"{self.name!r} is not known ahead")
 
     def columns(self, series: Series | None, rows: Integers) -> list[Floats]:
         """Return columns that broadcast to (origins, HOURS). NaN stands for "as usual"."""
@@ -154,7 +151,12 @@ class NetworkInputs:
         if len(data["features"]) > MOST_FEATURES:
             raise ValueError(f"a network reads more than {MOST_FEATURES} features")
         features = tuple(
-            Feature(_name(one["name"]), _number(one["centre"], -1e15), _number(one["spread"], 1e-9))
+            Feature(
+                _name(one["name"]),
+                Encoding(one["encoding"]),
+                _number(one["centre"], -1e15),
+                _number(one["spread"], 1e-9),
+            )
             for one in data["features"]
         )
         return cls(_number(data["typical_error"], 1e-9), features)
