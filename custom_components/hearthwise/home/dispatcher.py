@@ -9,13 +9,13 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import ATTR_ENTITY_ID, STATE_UNAVAILABLE
 from homeassistant.core import CALLBACK_TYPE, Context, HassJob, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.event import async_call_later
 
 from ..const import CONF_POWER_CAP, DOMAIN, LOGGER
 from ..core.control.authorship import Origin
 from ..core.control.commands import Command
 from ..core.control.scheduler import Scheduler
+from ..runtime.issues import set_issue
 from .origins import Origins
 
 _CALL_TIMEOUT = 60
@@ -129,24 +129,14 @@ class Dispatcher:
         return None
 
     def _report(self, device: str, error: str | None) -> None:
-        issue_id = f"failing_device_{device}"
-        registry = ir.async_get(self._hass)
+        failures = self.scheduler.failures(device)
         if error is None:
-            self._errors.pop(device, None)
-            if registry.async_get_issue(DOMAIN, issue_id):
+            if self._errors.pop(device, None):
                 LOGGER.info("%s takes commands again", device)
-                ir.async_delete_issue(self._hass, DOMAIN, issue_id)
+            set_issue(self._hass, "failing_device", None, subject=device)
             return
         self._errors[device] = error
-        if (failures := self.scheduler.failures(device)) == _FAILURES_TO_REPORT:
+        if failures == _FAILURES_TO_REPORT:
             LOGGER.warning("%s keeps refusing commands, and will be tried less often: %s", device, error)
         if failures >= _FAILURES_TO_REPORT:
-            ir.async_create_issue(
-                self._hass,
-                DOMAIN,
-                issue_id,
-                is_fixable=False,
-                severity=ir.IssueSeverity.WARNING,
-                translation_key="failing_device",
-                translation_placeholders={"entity_id": device, "error": error},
-            )
+            set_issue(self._hass, "failing_device", {"entity_id": device, "error": error}, subject=device)

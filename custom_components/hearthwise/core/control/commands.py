@@ -30,6 +30,8 @@ class Command:
     setting: str = field(default="", compare=False)
     # Whether the device will be running afterwards; None if the command doesn't decide that.
     running: bool | None = field(default=None, compare=False)
+    # Someone is waiting for it, so it skips the limit on calls per hour.
+    hurried: bool = field(default=False, compare=False)
     # It leaves the device where it shouldn't stay, so a call of the quota is kept for the way back.
     needs_undo: bool = field(default=False, compare=False)
     # Called with the time just before each attempt.

@@ -1,5 +1,6 @@
 """Recognise a device's own schedule by the changes that come back at the same time of day."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -22,6 +23,11 @@ class Recurrence:
 
     def stored(self) -> list[list[float]]:
         return [list(change) for change in self._changes]
+
+    def begin_with(self, changes: Sequence[tuple[float, float]]) -> None:
+        """Put (time, value) changes from before we watched ahead of those that we saw."""
+        first = self._changes[0][0] if self._changes else math.inf
+        self._changes = [*(one for one in changes if one[0] < first), *self._changes][-_KEPT_CHANGES:]
 
     def add(self, value: float, now: float) -> bool:
         """Remember a change, and tell whether the same one came at this time on two earlier days."""

@@ -125,6 +125,9 @@ class Scheduler:
         """Return how many calls in a row have failed."""
         return self._device(device).failures
 
+    def has_quota(self, device: str) -> bool:
+        return self._device(device).rules.quota is not None
+
     def has_calls_to_spare(self, device: str, now: float) -> bool:
         """Tell whether the quota allows for a saving, and for undoing it."""
         return self._fits_quota(Command(device, "", priority=Priority.SAVINGS, needs_undo=True), now)
@@ -150,7 +153,7 @@ class Scheduler:
             times.append(now + _QUOTA_RECHECK)
         if command.priority <= Priority.SAFETY:
             return max(times)
-        if rules.calls_per_hour:
+        if rules.calls_per_hour and not command.hurried:
             allowed = rules.calls_per_hour + (command.priority is Priority.COMFORT)
             if len(device.calls) >= allowed:
                 times.append(device.calls[-allowed] + HOUR)
