@@ -20,7 +20,8 @@ def mean_by_step(times: Floats, values: Floats, edges: Floats | Integers) -> Flo
         return np.diff(np.interp(edges, knots, np.append(0.0, np.cumsum(amounts))))
 
     area, duration = by_step(np.where(known, values, 0.0) * seconds), by_step(known * seconds)
-    return np.divide(area, duration, out=np.full(len(area), np.nan), where=duration > 1e-3)
+    mean: Floats = np.divide(area, duration, out=np.full(len(area), np.nan), where=duration > 1e-3)
+    return mean
 
 
 def closing_by_step(times: Floats, values: Floats, edges: Floats | Integers) -> Floats:
