@@ -11,6 +11,7 @@ from homeassistant.util import dt as dt_util
 
 from .core.forecast.model_file import MAX_FILE_BYTES
 from .core.history.archive import SUFFIX, dump_history
+from .core.history.journal import JournalError
 from .runtime.home import running_home
 from .runtime.hours import async_whole_history
 
@@ -38,7 +39,10 @@ class HistoryView(HomeAssistantView):
         except ServiceValidationError as error:
             return self.json_message(str(error), HTTPStatus.CONFLICT)
         await home.async_catch_up()
-        history = await async_whole_history(home, dt_util.utcnow().timestamp())
+        try:
+            history = await async_whole_history(home, dt_util.utcnow().timestamp())
+        except JournalError as error:
+            return self.json_message(f"The journal can't be read: {error}", HTTPStatus.SERVICE_UNAVAILABLE)
         return web.Response(
             body=await hass.async_add_executor_job(dump_history, history),
             content_type="application/octet-stream",

@@ -9,6 +9,7 @@ from homeassistant.config_entries import (
     ConfigFlow,
     ConfigFlowResult,
     ConfigSubentryFlow,
+    FlowType,
     OptionsFlow,
 )
 from homeassistant.core import callback
@@ -50,6 +51,15 @@ class HomeFlow(ConfigFlow, domain=DOMAIN):
         if self.source == SOURCE_USER:
             return self.async_create_entry(title="Hearthwise", data=options)
         return self.async_update_and_abort(self._get_reconfigure_entry(), data=options)
+
+    @override
+    async def async_on_create_entry(self, result: ConfigFlowResult) -> ConfigFlowResult:
+        """Go straight on to the first room."""
+        room = await self.hass.config_entries.subentries.async_init(
+            (result["result"].entry_id, ROOM), context={"source": SOURCE_USER}
+        )
+        result["next_flow"] = (FlowType.CONFIG_SUBENTRIES_FLOW, room["flow_id"])
+        return result
 
     async def async_step_reconfigure(self, user_input: None = None) -> ConfigFlowResult:
         return self._show(self._get_reconfigure_entry().data)

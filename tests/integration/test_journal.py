@@ -123,11 +123,14 @@ async def test_a_newer_journal_is_left_alone(hass, freezer, entry, journal_file)
     assert journal_file.read_bytes() == before
 
 
-async def test_steps_wait_in_memory_while_the_disk_fails(hass, freezer, entry, download, journal_file):
+async def test_steps_wait_in_memory_while_the_disk_fails(
+    hass, freezer, entry, download, journal_file, hass_client
+):
     kept = journal_file.rename(journal_file.with_name("kept"))
     journal_file.mkdir()
     await wait(hass, freezer, hours=1, jump=True)
     assert repairs(hass) == {"journal_unwritable"}
+    assert (await (await hass_client()).get("/api/hearthwise/history")).status == 503
 
     journal_file.rmdir()
     kept.rename(journal_file)

@@ -66,6 +66,7 @@ async def test_the_home_is_prefilled_from_the_energy_dashboard(hass):
         "flat_price": 0.3,
     }
     assert hass.states.get("sensor.hearthwise_energy_next_hour")
+    assert hass.config_entries.subentries.async_get(result["next_flow"][1])["step_id"] == "user"
 
 
 @pytest.mark.parametrize(

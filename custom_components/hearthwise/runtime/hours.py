@@ -9,7 +9,7 @@ import numpy as np
 from ..core.forecast.forecaster import HISTORY_DAYS
 from ..core.history.clock import DAY, HOUR
 from ..core.history.hourly import STEPS_PER_HOUR
-from ..core.history.journal import RETENTION_DAYS
+from ..core.history.journal import RETENTION_DAYS, JournalError
 from ..core.history.log import STEP, Past
 from ..core.history.series import History, Series
 from .catalogue import Key, Source, catalogue, channels_by_scope, name_sources, to_hours
@@ -52,13 +52,14 @@ class RecentHours:
         self._home = home
         self._series: dict[Key, Series] = {}
         self._end = 0
+        self._whole = False
 
     async def async_until(self, sources: Mapping[Key, Source], end: int) -> tuple[int, dict[Key, Series]]:
         """Return the first hour's start, and each source's hours up to `end`."""
         start, passed = end - _KEPT_HOURS * HOUR, (end - self._end) // HOUR
         series = self._series
-        if sources.keys() - series.keys() or not 0 <= passed <= _REVISED_HOURS:
-            series, passed = await async_read_hours(self._home, sources, start, end), 0
+        if not self._whole or sources.keys() - series.keys() or not 0 <= passed <= _REVISED_HOURS:
+            series, passed = await self._async_read(sources, start, end), 0
         pasts = {scope.id: scope.past() for scope in self._home.scopes}
 
         def advance() -> dict[Key, Series]:
@@ -68,6 +69,16 @@ class RecentHours:
 
         self._series, self._end = await self._home.hass.async_add_executor_job(advance), end
         return start, self._series
+
+    async def _async_read(self, sources: Mapping[Key, Source], start: int, end: int) -> dict[Key, Series]:
+        """While the disk fails, forecasts make do with the log, and we try again next hour."""
+        try:
+            series = await async_read_hours(self._home, sources, start, end)
+        except JournalError:
+            self._whole = False
+            return await self._home.hass.async_add_executor_job(to_hours, sources, _KEPT_HOURS, ())
+        self._whole = self._home.journal.is_written
+        return series
 
 
 def _advanced(old: Series, passed: int, source: Source, past: Past, end: int) -> Series:

@@ -13,7 +13,7 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.hass_dict import HassKey
 
 from ..const import DOMAIN, LOGGER
-from ..core.history.clock import HOUR, WEEK
+from ..core.history.clock import DAY, HOUR, WEEK
 from ..core.history.journal import DamagedJournalError, Journal, JournalError, NewerJournalError, Run
 from ..core.history.log import KEPT_STEPS, STEP, Log
 from .issues import set_issue
@@ -78,16 +78,22 @@ class JournalKeeper:
         self._log.write(run.scope, run.start, run.channels)
         self._unwritten.append(run)
 
+    @property
+    def is_written(self) -> bool:
+        """Whether the file holds every run, but for the steps of the last hours."""
+        lately = self._log.past().end - DAY
+        return all(run.start > lately for run in self._unwritten)
+
     async def async_read[T](
         self, wanted: Mapping[str, Iterable[str]], start: int, end: int, digest: Callable[[Iterable[Run]], T]
     ) -> T:
-        """Return what `digest` makes of the runs, in the executor. Without a journal, it gets none."""
+        """Return what `digest` makes of the runs, in the executor. Raises JournalError."""
         await self.async_flush()
         try:
             return await self._hass.async_add_executor_job(digest, self.journal.read(wanted, start, end))
         except JournalError as error:
             await self._async_report(error)
-            return digest(())
+            raise
 
     async def async_flush(self) -> None:
         async with self._lock:
