@@ -103,6 +103,10 @@ class PresenceModel:
             belief = belief.dot(move)
         return belief / float(belief.sum())
 
+    def week(self, slots: int) -> Floats:
+        """Return the usual probabilities (State, weekday, slot), with a day cut into `slots`."""
+        return np.asarray(self._usual.reshape(7, slots, -1, 3).mean(axis=2).transpose(2, 0, 1))
+
     def _cells(self, times: Floats | Integers) -> tuple[Integers, Integers]:
         return _cells(local_time(times, self._time_zone))
 

@@ -42,7 +42,7 @@ def minimise(
     low: Floats,
     high: Floats,
     starts: Floats | None = None,
-    search: Search = Search(),  # noqa: B008 (it is frozen)
+    search: Search = Search(),
     seed: int = 0,
 ) -> Optimum:
     """Search the box from `low` to `high` (dimensions,), from any warm `starts` (count, dimensions).

@@ -1,0 +1,79 @@
+"""Choose the next 24 hours of setpoints."""
+
+import numpy as np
+
+from ...arrays import Floats
+from ...history.clock import MINUTE
+from ..states import State
+from ..swarm import Search, minimise
+from .advice import Plan
+from .dial import Dial
+from .horizon import Horizon
+from .inputs import Direction
+from .problem import Problem
+from .relaxation import warm_starts
+from .room_model import RoomModel
+
+SEARCH = Search(particles=24, iterations=30, spread=0.15)
+
+_HEAD_START = 60 * MINUTE
+_LIKELY = 0.4
+
+
+def follow_wishes(horizon: Horizon, dial: Dial, head_start: bool) -> Floats:
+    """Plan with no room model: the wish of whoever is likely to be there, a little before they are."""
+    likely = horizon.chances >= np.minimum(horizon.chances.max(axis=0), _LIKELY)
+    wish = np.where(likely, horizon.comfort.wish, -np.inf).max(axis=0)
+    # Where the wish is simply the household's programme, that has its own head start.
+    arrives = np.diff(likely.astype(int), axis=1, prepend=1).max(axis=0) > 0
+    lead = horizon.edges - horizon.edges[:-1, None]
+    soon = (lead == 0) | (head_start & arrives & (lead > 0) & (lead <= _HEAD_START))
+    return dial.nearest(np.where(soon, wish, -np.inf).max(axis=1))
+
+
+def optimise(problem: Problem, horizon: Horizon, previous: Plan | None, search: Search) -> Floats:
+    """Let the swarm improve on the relaxed optimum, the last plan, and the plain wishes."""
+    starts = [warm_starts(problem), follow_wishes(horizon, problem.dial, head_start=True)]
+    if previous is not None:
+        periods = np.searchsorted(previous.edges[1:-1], horizon.edges[:-1], side="right")
+        starts.append(starts[0][0].copy())
+        starts[-1][: problem.firm] = previous.direction * previous.setpoint[periods[: problem.firm]]
+    seed = int(horizon.edges[0])
+    best = minimise(problem.cost, problem.lowest, problem.highest, np.vstack(starts), search, seed)
+    return problem.settle(best.position[None].astype(float))[0]
+
+
+def describe(
+    setpoints: Floats,
+    horizon: Horizon,
+    direction: Direction,
+    dial: Dial,
+    solved: tuple[RoomModel, Problem] | None,
+) -> Plan:
+    """Put a plan in the terms of its readers."""
+    temperature = effort = kwh = np.full(len(setpoints), np.nan)
+    if solved:
+        model, problem = solved
+        loads, temperature = (rows[0].astype(float) for rows in problem.response.play(setpoints[None]))
+        effort = model.device.effort(loads, horizon.surroundings.outdoor)
+        kwh = effort * problem.response.hours * (model.device.peak or np.nan)
+
+    band = horizon.comfort
+    empty = horizon.senses_away & (horizon.chances.argmax(axis=0) == State.AWAY)
+    lean, rich = (
+        np.where(empty, np.nan, direction * horizon.likeliest(edge))[:-1] for edge in (band.low, band.high)
+    )
+    return Plan(
+        direction=direction,
+        edges=horizon.edges,
+        setpoint=direction * dial.nearest(setpoints),
+        wish=direction * horizon.likeliest(band.wish)[:-1],
+        low=np.minimum(lean, rich),
+        high=np.maximum(lean, rich),
+        presence=horizon.home[:-1],
+        asleep=horizon.chances[State.ASLEEP, :-1],
+        price=horizon.tariff.price if horizon.tariff.known else np.full(len(setpoints), np.nan),
+        temperature=direction * temperature,
+        effort=effort,
+        kwh=kwh,
+    )
