@@ -20,8 +20,8 @@ def say(message: str) -> None:
 
 
 def run(folder: Path, port: int) -> None:
-    say("Simulating eight weeks of a home with four rooms")
-    instance = furnish(folder, days=56, state_days=21, port=port)
+    say("Simulating six weeks of a home with four rooms")
+    instance = furnish(folder, days=42, state_days=42, port=port)
     instance.link_component()
     say("Starting Home Assistant")
     with instance:

@@ -63,7 +63,8 @@ def write_users(folder: Path) -> tuple[str, str]:
         now = int(time.time())
         access_tokens.append(jwt.encode({"iss": name, "iat": now, "exp": now + _TOKEN_LIFETIME}, key))
         # Show times as the home keeps them, wherever the browser is.
-        write_store(folder, f"frontend.user_data_{name}", {"language": {"time_zone": "server"}})
+        locale = {"time_zone": "server", "time_format": "24", "first_weekday": "monday"}
+        write_store(folder, f"frontend.user_data_{name}", {"language": locale})
     data = {"users": users, "groups": [], "credentials": [], "refresh_tokens": refresh_tokens}
     write_store(folder, "auth", data)
     return access_tokens[0], access_tokens[1]

@@ -7,6 +7,7 @@ from .household import ASLEEP, AWAY, Doing, doing_at
 from .outdoors import HOUR, Weather, drift, weather_at
 
 _DEVICE_POWER = 0.25  # kW of a humidifier or dehumidifier
+_DRYER_POWER = 0.8  # kW
 _APPLIANCES = {AWAY: 0.14, ASLEEP: 0.18, "showering": 0.9, "cooking": 1.3, "working": 0.35}  # kW
 
 
@@ -146,4 +147,6 @@ class House:
                 room.work_by_hand(doing, before)
             room.regulate()
         appliances = _APPLIANCES.get(doing.activity, 0.45) * (1 + 0.4 * drift("appliances", time, HOUR / 2))
-        self.power = appliances + sum(room.power for room in self.rooms)
+        # In damp weather, the washing is dried indoors.
+        dryer = _DRYER_POWER * (weather.cloud_coverage > 75)
+        self.power = appliances + dryer + sum(room.power for room in self.rooms)

@@ -57,6 +57,7 @@ class Price(SimulatedEntity, SensorEntity):
     """Day-ahead prices, shaped as the Nord Pool custom integration gives them."""
 
     _attr_native_unit_of_measurement = "EUR/kWh"
+    _attr_icon = "mdi:cash"
     _unrecorded_attributes = frozenset({"raw_today", "raw_tomorrow"})
 
     def __init__(self, house: House) -> None:

@@ -14,12 +14,15 @@ from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN
 from ..runtime.home import Home
+from ..tasks.climate import ClimateTask
 from .home_card import async_home_card
+from .room_card import async_room_card
 
 
 @callback
 def register_commands(hass: HomeAssistant) -> None:
     async_register_command(hass, _home_card)
+    async_register_command(hass, _room_card)
 
 
 @websocket_command({probatio.Required("type"): f"{DOMAIN}/home_card"})
@@ -27,6 +30,19 @@ def register_commands(hass: HomeAssistant) -> None:
 async def _home_card(hass: HomeAssistant, connection: ActiveConnection, message: dict[str, Any]) -> None:
     if home := _home(hass, connection, message):
         connection.send_result(message["id"], await async_home_card(home, dt_util.utcnow().timestamp()))
+
+
+@websocket_command({probatio.Required("type"): f"{DOMAIN}/room_card", probatio.Required("entity_id"): str})
+@async_response
+async def _room_card(hass: HomeAssistant, connection: ActiveConnection, message: dict[str, Any]) -> None:
+    if not (home := _home(hass, connection, message)):
+        return
+    entity = er.async_get(hass).async_get(message["entity_id"])
+    room = home.rooms.get(entity.config_subentry_id or "") if entity else None
+    if room and (task := room.task(ClimateTask)):
+        connection.send_result(message["id"], await async_room_card(task, dt_util.utcnow().timestamp()))
+    else:
+        connection.send_error(message["id"], "not_a_room", "This is no entity of a room with a thermostat")
 
 
 def _home(hass: HomeAssistant, connection: ActiveConnection, message: dict[str, Any]) -> Home | None:

@@ -5,7 +5,8 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.control.outlook import Curve
 from ..core.history.clock import DAY
-from ..core.history.log import STEP, Past
+from ..core.history.log import STEP, Channel, Past
+from ..runtime.home import Home
 
 type Drawn = dict[str, list[float]]
 """Edges and values, as in a Curve. NaN reaches the browser as null."""
@@ -24,6 +25,11 @@ def joined(before: Curve | None, after: Curve | None) -> Curve | None:
     edges = np.union1d(before.edges, after.edges)
     earlier, later = before.at(edges[:-1]), after.at(edges[:-1])
     return Curve(edges, np.where(np.isnan(earlier), later, earlier))
+
+
+def known_price(home: Home) -> Curve | None:
+    past = home.past()
+    return joined(home.outlook.price, logged(past, past[Channel.PRICE]))
 
 
 def drawn(curve: Curve | None, now: float, *, digits: int = 2, merge: bool = True) -> Drawn | None:

@@ -1,5 +1,6 @@
 """What the home card shows."""
 
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from ..core.control.outlook import Curve
 from ..core.history.clock import HOUR
 from ..core.history.log import HOME, Channel
 from ..runtime.home import Home
-from .curves import drawn, joined, logged
+from ..tasks.climate import ClimateTask
+from .curves import drawn, known_price
 from .entities import entity_ids
 from .track_record import RECORD_HOURS, TrackRecord
 
@@ -18,14 +20,14 @@ _LEAST_SCORED_HOURS = 24
 
 
 async def async_home_card(home: Home, now: float) -> dict[str, Any]:
-    record, past = home.task(TrackRecord), home.past()
+    record = home.task(TrackRecord)
     card = {
         "now": now,
         "ready": home.ready and bool(home.forecasts.origin),
         "entities": entity_ids(home, _ENTITIES),
         "has_meter": record is not None,
-        "price": drawn(joined(home.outlook.price, logged(past, past[Channel.PRICE])), now, digits=4),
-        "saving": None,
+        "price": drawn(known_price(home), now, digits=4),
+        "saving": _saving(home),
     }
     if record is None or (forecast := home.forecasts.get(home, Channel.ENERGY)) is None:
         return card
@@ -45,6 +47,22 @@ async def async_home_card(home: Home, now: float) -> dict[str, Any]:
         },
         "used": hourly(used[-RECORD_HOURS:], np.empty(0)),
         "accuracy": _accuracy(said[0], used),
+    }
+
+
+def _saving(home: Home) -> dict[str, float | None] | None:
+    """Return the rooms' total money or, unless each has a price, their mean share. Hours are means."""
+    advice = (task.controller.advice for room in home.rooms.values() if (task := room.task(ClimateTask)))
+    if not (savings := [one.saving for one in advice if one and one.saving]):
+        return None
+    money = [one.money for one in savings if one.money is not None]
+    priced = len(money) == len(savings)
+    return {
+        "since": min(one.since for one in savings),
+        "money": sum(money) if priced else None,
+        "share": None if priced else fmean(one.share for one in savings),
+        "hours_outside_comfort": fmean(one.hours_outside_comfort for one in savings),
+        "baseline_hours_outside_comfort": fmean(one.baseline_hours_outside_comfort for one in savings),
     }
 
 

@@ -7,6 +7,7 @@ import { textIn } from "./text.js";
 
 const REFRESH_MS = 60_000;
 const RETRY_MS = 3000;
+const SETTLE_MS = 300;
 const PADDING = 16;
 
 /** A subclass gives `request()` and `draw(data, width)`. */
@@ -17,6 +18,8 @@ export class Card extends HTMLElement {
   #width = 0;
   #timer;
   #latestRequest = 0;
+  #pressed = false;
+  #stale = false;
   #frame = html("ha-card");
   #resizes = new ResizeObserver(([{ contentRect }]) => {
     const width = Math.floor(contentRect.width);
@@ -29,6 +32,14 @@ export class Card extends HTMLElement {
   constructor() {
     super();
     this.attachShadow({ mode: "open" }).append(html("style", {}, STYLES), this.#frame);
+    // Redrawing under a finger would swallow its tap.
+    this.addEventListener("pointerdown", () => (this.#pressed = true));
+    for (const release of ["pointerup", "pointercancel", "pointerleave"]) {
+      this.addEventListener(release, () => {
+        this.#pressed = false;
+        setTimeout(() => this.#stale && this.render(), 100);
+      });
+    }
   }
 
   setConfig(config) {
@@ -47,10 +58,13 @@ export class Card extends HTMLElement {
     if (hass.locale !== old?.locale || hass.config !== old.config) {
       this.format = new Format(hass);
       this.text = textIn(hass.locale.language);
+      // The reasons are the integration's own texts. When they arrive, `hass.localize` changes.
+      hass.loadBackendTranslation("common", "hearthwise");
       this.render();
       this.#fetchIn(0);
     } else if (Object.values(this.#data?.entities ?? {}).some((id) => hass.states[id] !== old.states[id])) {
-      this.#fetchIn(50); // they change together
+      this.render();
+      this.#fetchIn(SETTLE_MS);
     } else if (hass.localize !== old.localize) {
       this.render();
     }
@@ -71,7 +85,8 @@ export class Card extends HTMLElement {
   }
 
   render(focused = this.shadowRoot.activeElement?.id) {
-    if (!this.#hass || !this.#width) return;
+    this.#stale = this.#pressed;
+    if (!this.#hass || !this.#width || this.#pressed) return;
     const content = this.#data ? this.draw(this.#data, this.#width - 2 * PADDING - 2) : this.#placeholder();
     this.#frame.replaceChildren(html("div", { class: "content" }, content));
     if (focused) this.shadowRoot.getElementById(focused)?.focus({ preventScroll: true });
@@ -99,7 +114,7 @@ export class Card extends HTMLElement {
   #placeholder() {
     if (!this.#problem) return html("p", { class: "notice loading" }, this.text("loading"));
     const known = ["not_loaded", "not_a_room", "unauthorized"].includes(this.#problem.code);
-    return this.notice(this.text(known ? this.#problem.code : "not_loaded", this.config));
+    return this.notice(this.text(known ? this.#problem.code : "not_loaded"));
   }
 
   #fetchIn(milliseconds) {

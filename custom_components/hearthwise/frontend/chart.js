@@ -6,10 +6,10 @@ import { SHAPES, periods, roundTicks, valueAt } from "./shapes.js";
 
 const LEFT = 30;
 const TOP = 18;
-const PLOT_HEIGHT = 132;
+const PLOT_HEIGHT = 140;
 const LANE_GAP = 8;
 const AXIS_HEIGHT = 18;
-const LANE_HEIGHTS = { price: 26, presence: 8 };
+const LANE_HEIGHTS = { price: 26, presence: 6 };
 
 /**
  * A series is {name, label, shape, curve, describe}, and `name` is also its CSS class. A band has a
@@ -40,7 +40,7 @@ export function chart({ width, now, series, lanes, unit, leastSpan, cursorStep, 
       svg("text", { class: "value", x: LEFT - 6, y: y(tick) + 4 }, format.number(tick, digits)),
     ]),
     timeAxis(start, end, x, bottom, width, format),
-    series.map((one) => svg("path", { class: `${one.name} ${one.shape}`, d: SHAPES[one.shape](one, x, y) })),
+    series.map((one) => svg("path", { class: `${one.name} ${one.shape}`, d: SHAPES[one.shape](one, x, y, ticks[0]) })),
     laneDrawings,
     svg("line", { class: "now", x1: x(now), x2: x(now), y1: TOP - 4, y2: bottom }),
     svg("text", { class: "now", x: x(now), y: 9 }, text("now")),
@@ -98,7 +98,8 @@ function valueRange(series, leastSpan) {
   const values = series
     .flatMap(({ curve, low, shape }) => [...curve.values, ...(low?.values ?? []), shape === "bars" ? 0 : null])
     .filter((value) => value != null);
-  const low = Math.min(...values);
+  // An area needs some height under its lowest value.
+  const low = Math.min(...values) - (series.some(({ shape }) => shape === "area") ? 0.3 : 0);
   return [low, Math.max(...values, low + leastSpan)];
 }
 
@@ -135,6 +136,6 @@ const LANES = {
 
   presence: (curve, x, top, bottom) =>
     periods(curve).map(({ start, end, value }) =>
-      box(x(start), x(end), top, bottom, { "fill-opacity": 0.12 + 0.88 * value }),
+      box(x(start), x(end), top, bottom, { "fill-opacity": 0.08 + 0.5 * value }),
     ),
 };

@@ -1,15 +1,32 @@
 import { Card } from "./card.js";
 import { chart } from "./chart.js";
+import { Dial } from "./dial.js";
 import { button, html, icon } from "./dom.js";
 import { HOUR } from "./format.js";
 import { savingFigure } from "./saving.js";
 import { pageText } from "./text.js";
 import { Week } from "./week.js";
 
+// By the first word of the reason.
+const ICONS = {
+  asleep: "weather-night",
+  away: "home-export-outline",
+  catching: "fast-forward-outline",
+  coasting: "leaf",
+  comfort: "sofa-outline",
+  holding: "hand-back-right-outline",
+  learning: "school-outline",
+  off: "power",
+  precooling: "snowflake",
+  preheating: "fire",
+  window: "window-open-variant",
+};
+
 const isRoom = (hass, entityId) => entityId.startsWith("climate.") && hass.entities[entityId]?.platform === "hearthwise";
 
 /** A room's past and plan, the reason for what it does now, its controls and its learned week. */
 export class RoomCard extends Card {
+  #dial = new Dial(this);
   #week = new Week(this);
 
   static getConfigForm = () => ({
@@ -28,19 +45,22 @@ export class RoomCard extends Card {
   request = () => ({ type: "hearthwise/room_card", entity_id: String(this.config.entity ?? "") });
 
   draw(data, width) {
+    const { entities, saving, week } = data;
+    const [climate, mode] = [entities.climate, entities.mode].map((id) => this.hass.states[id]);
+    if (!climate) return this.notice(this.text("not_a_room"));
     return html(
       "div",
       { class: data.cooling ? "room cooling" : "room" },
-      html("header", {}, html("h2", {}, this.config.name || data.name), this.#modes(data)),
-      this.#dial(data),
-      this.#reason(data),
-      this.#chart(data, width),
-      data.saving && html("div", { class: "figures below" }, savingFigure(this, data.saving, data.entities.saving)),
-      data.week && !this.config.hide_week && this.#week.draw(data, width),
+      html("header", {}, html("h2", {}, this.config.name || data.name), mode && this.#modes(mode)),
+      this.#dial.draw(climate),
+      this.#reason(data, mode),
+      data.curves && this.#chart(data, width),
+      saving && html("div", { class: "figures below" }, savingFigure(this, saving, entities.saving)),
+      week && !this.config.hide_week && this.#week.draw(week, climate, width),
     );
   }
 
-  #modes({ in_control, entities }) {
+  #modes({ entity_id, state }) {
     const choices = ["watch", "control"].map((option) =>
       html(
         "button",
@@ -48,45 +68,27 @@ export class RoomCard extends Card {
           id: option,
           class: "pill",
           title: this.text(`${option}_hint`),
-          "aria-pressed": String(in_control === (option === "control")),
-          click: () => this.act("select.select_option", { entity_id: entities.mode, option }),
+          "aria-pressed": String(state === option),
+          click: () => this.act("select.select_option", { entity_id, option }),
         },
         this.text(option),
       ),
     );
-    return entities.mode && html("div", { class: "modes", role: "group", "aria-label": this.text("mode") }, choices);
+    return html("div", { class: "modes", role: "group", "aria-label": this.text("mode") }, choices);
   }
 
-  #dial({ temperature, wish, entities }) {
-    const { format, text } = this;
-    const shown = (value) => (value == null ? "–" : format.temperature(value));
-    const nudge = (way, sign) =>
-      wish != null && entities[way] && button(way, "", () => this.#press(entities[way]), icon(sign), text(way));
-    return html(
-      "div",
-      { class: "dial" },
-      this.figure({ label: text("temperature"), value: shown(temperature), entityId: this.config.entity }),
-      html(
-        "div",
-        { class: "wished" },
-        nudge("cooler", "minus"),
-        this.figure({ label: text("wish"), value: shown(wish) }),
-        nudge("warmer", "plus"),
-      ),
-    );
-  }
-
-  #reason({ reason, in_control, held, entities }) {
+  #reason({ reason: { why, time }, entities }, mode) {
     const { format, hass, text } = this;
-    if (!reason) return this.notice(text("starting"));
-    const when = reason.time && text(reason.is_deadline ? "for" : "until", { time: format.time(reason.time) });
-    const notes = [when, !in_control && text("watching")].filter(Boolean).join(" · ");
+    const sentence =
+      (time && hass.localize(`component.hearthwise.common.timed_${why}`, { time: format.time(time) })) ||
+      hass.localize(`component.hearthwise.entity.sensor.climate_status.state.${why}`);
+    const resume = () => this.act("hearthwise.resume", { entity_id: entities.climate });
     return html(
       "div",
       { class: "reason" },
-      icon("lightbulb-on-outline"),
-      html("p", {}, html("b", {}, reason.why), notes && html("small", {}, notes)),
-      held && entities.resume && button("resume", "plain", () => this.#press(entities.resume), text("resume")),
+      icon(ICONS[why.split("_")[0]] ?? "information-outline"),
+      html("p", {}, html("b", {}, sentence), mode?.state === "watch" && html("small", {}, text("watching"))),
+      why === "holding" && button("resume", "plain", resume, text("resume")),
     );
   }
 
@@ -96,7 +98,7 @@ export class RoomCard extends Card {
     return chart({
       width,
       now,
-      series: [line("wish", "steps"), line("setpoint", "steps"), line("expected", "line"), line("measured", "line")],
+      series: [line("wish", "area"), line("setpoint", "steps"), line("expected", "line"), line("measured", "line")],
       lanes: [
         { name: "price", label: text("price"), curve: curves.price, describe: format.price },
         { name: "presence", label: text("presence"), curve: curves.presence, describe: format.percent },
@@ -108,9 +110,5 @@ export class RoomCard extends Card {
       format,
       text,
     });
-  }
-
-  #press(entityId) {
-    this.act("button.press", { entity_id: entityId });
   }
 }

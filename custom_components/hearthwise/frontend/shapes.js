@@ -32,11 +32,16 @@ const middles = (stretch) => [
 const through = (points, x, y) =>
   `M${points.map(([time, value]) => `${x(time).toFixed(1)} ${y(value).toFixed(1)}`).join("L")}`;
 
-/** Each takes a series, and the functions that turn a time and a value into pixels. */
+/** Each takes a series, the functions that turn a time and a value into pixels, and the axis' lowest value. */
 export const SHAPES = {
   line: ({ curve }, x, y) => stretches(curve).map((one) => through(middles(one), x, y)).join(""),
 
   steps: ({ curve }, x, y) => stretches(curve).map((one) => through(corners(one), x, y)).join(""),
+
+  area: ({ curve }, x, y, floor) =>
+    stretches(curve)
+      .map((one) => `${through([[one[0].start, floor], ...corners(one), [one.at(-1).end, floor]], x, y)}Z`)
+      .join(""),
 
   band: ({ curve, low }, x, y) =>
     stretches(curve)

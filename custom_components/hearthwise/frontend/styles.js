@@ -74,26 +74,25 @@ line.cursor { stroke: var(--primary-text-color); stroke-dasharray: 2 2; }
 .measured, .expected { --ink: var(--primary-text-color); }
 .setpoint { --ink: var(--work); }
 .wish { --ink: var(--primary-color); }
-.presence { --ink: var(--deep-purple-color, #6e41ab); }
+.presence { --ink: color-mix(in srgb, var(--deep-purple-color, #6e41ab) 80%, var(--primary-text-color)); }
 .price { --ink: var(--amber-color, #ffc107); }
 .price .cheap { --ink: var(--green-color, #4caf50); }
 .price .dear { --ink: var(--red-color, #f44336); }
 path.line, path.steps { fill: none; stroke: var(--ink); stroke-width: 2; stroke-linejoin: round; }
-path.wish { stroke-width: 5; stroke-opacity: 0.35; }
 path.setpoint { stroke-width: 1.5; }
 path.measured, path.expected { stroke-width: 1.5; }
 path.expected { stroke-dasharray: 3 3; }
-path.band { fill: var(--ink); fill-opacity: 0.2; }
+path.band, path.area { fill: var(--ink); fill-opacity: 0.2; }
 path.bars, g rect { fill: var(--ink); }
 rect { shape-rendering: crispEdges; }
 .price rect { fill-opacity: 0.6; }
 
-.legend { display: flex; flex-wrap: wrap; gap: 2px 12px; margin-top: -6px; color: var(--muted); font-size: 12px; }
+.legend { display: flex; flex-wrap: wrap; gap: 2px 10px; margin-top: -6px; color: var(--muted); font-size: 12px; }
 .legend li, .tip div { display: flex; align-items: center; gap: 5px; }
 .swatch { flex: none; width: 12px; height: 8px; border-radius: 2px; background: var(--ink); }
 .swatch.line, .swatch.steps { height: 2px; }
-.swatch.wish { height: 5px; opacity: 0.4; }
-.swatch.band { opacity: 0.25; }
+.swatch.band, .swatch.area { opacity: 0.25; }
+.swatch.presence { opacity: 0.6; }
 .swatch.expected { background: repeating-linear-gradient(90deg, var(--ink) 0 3px, transparent 3px 5px); }
 .swatch.price { background: linear-gradient(90deg, var(--green-color), var(--ink), var(--red-color)); opacity: 0.7; }
 .tip {

@@ -1,9 +1,11 @@
 import { button, html, icon } from "./dom.js";
+import { stepped } from "./dial.js";
 import { weekPicture } from "./week-picture.js";
 
 /** The room card's learned week, with the questions that pinning and forgetting ask first. */
 export class Week {
   #card;
+  #entityId;
   #pinning; // {state, temperature} while one is being chosen
   #forgetting = false;
 
@@ -11,15 +13,16 @@ export class Week {
     this.#card = card;
   }
 
-  draw(data, width) {
+  draw(week, climate, width) {
     const { format, text } = this.#card;
+    this.#entityId = climate.entity_id;
     return html(
       "section",
       { class: "week" },
       html("header", {}, this.#forgetting ? this.#forgetQuestion() : this.#heading()),
-      weekPicture(data.week, width, format, text),
-      html("div", { class: "levels" }, data.week.levels.map((level) => this.#level(level))),
-      this.#pinning && this.#pinChoice(data),
+      weekPicture(week, width, format, text),
+      html("div", { class: "levels" }, week.levels.map((level) => this.#level(level))),
+      this.#pinning && this.#pinChoice(week, climate),
     );
   }
 
@@ -33,7 +36,7 @@ export class Week {
     const { text } = this.#card;
     const forget = () => {
       this.#askToForget(false, "forget");
-      this.#act("hearthwise.forget_wishes");
+      this.#act("hearthwise.forget_wish");
     };
     return [
       html("p", { role: "alert" }, text("forget_question")),
@@ -59,11 +62,11 @@ export class Week {
     );
   }
 
-  #pinChoice({ week, step, lowest, highest }) {
+  #pinChoice(week, climate) {
     const { state } = this.#pinning;
-    const temperature = Math.min(Math.max(Math.round(this.#pinning.temperature / step) * step, lowest), highest);
+    const temperature = stepped(climate, this.#pinning.temperature, 0);
     const { format, text } = this.#card;
-    const move = (by) => () => this.#choose({ state, temperature: temperature + by });
+    const move = (by) => () => this.#choose({ state, temperature: stepped(climate, temperature, by) });
     const send = (action, data) => () => {
       this.#choose(undefined, state);
       this.#act(action, { state, ...data });
@@ -71,11 +74,11 @@ export class Week {
     return html(
       "div",
       { class: "choice", role: "group", "aria-label": text(state) },
-      button("lower", "", move(-step), icon("minus"), text("cooler")),
+      button("lower", "", move(-1), icon("minus"), text("cooler")),
       html("b", { role: "status" }, format.temperature(temperature)),
-      button("raise", "", move(step), icon("plus"), text("warmer")),
+      button("raise", "", move(1), icon("plus"), text("warmer")),
       week.levels.some((level) => level.state === state && level.pinned) &&
-        button("unpin", "plain", send("hearthwise.unpin_wish"), text("unpin")),
+        button("unpin", "plain", send("hearthwise.forget_wish"), text("unpin")),
       button("pin", "plain", send("hearthwise.pin_wish", { temperature }), text("pin")),
     );
   }
@@ -91,6 +94,6 @@ export class Week {
   }
 
   #act(action, data) {
-    this.#card.act(action, { entity_id: this.#card.config.entity, ...data });
+    this.#card.act(action, { entity_id: this.#entityId, ...data });
   }
 }

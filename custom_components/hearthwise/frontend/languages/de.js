@@ -49,8 +49,6 @@ export default {
   warmer: "Wärmer",
   cooler: "Kühler",
   resume: "Fortsetzen",
-  for: "Für {time}",
-  until: "Bis {time}",
   learned_week: "Gelernte Woche",
   awake: "Wach",
   asleep: "Schlafen",

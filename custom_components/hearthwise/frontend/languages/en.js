@@ -49,8 +49,6 @@ export default {
   warmer: "Warmer",
   cooler: "Cooler",
   resume: "Resume",
-  for: "For {time}",
-  until: "Until {time}",
   learned_week: "Learned week",
   awake: "Awake",
   asleep: "Asleep",

@@ -49,8 +49,6 @@ export default {
   warmer: "Plus chaud",
   cooler: "Plus frais",
   resume: "Reprendre",
-  for: "Pour {time}",
-  until: "Jusqu’à {time}",
   learned_week: "Semaine apprise",
   awake: "Éveil",
   asleep: "Sommeil",

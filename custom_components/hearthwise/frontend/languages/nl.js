@@ -49,8 +49,6 @@ export default {
   warmer: "Warmer",
   cooler: "Koeler",
   resume: "Hervatten",
-  for: "Voor {time}",
-  until: "Tot {time}",
   learned_week: "Geleerde week",
   awake: "Wakker",
   asleep: "Slapen",
