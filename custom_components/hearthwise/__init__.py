@@ -25,6 +25,7 @@ from .runtime.task import Task
 from .tasks.alarm import AlarmTask
 from .tasks.climate import ClimateTask
 from .tasks.humidity import HumidityTask
+from .tasks.lights import LightsTask
 from .tasks.presence import PresenceTask
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
@@ -32,12 +33,13 @@ PLATFORMS = [
     Platform.BUTTON,
     Platform.CLIMATE,
     Platform.HUMIDIFIER,
+    Platform.LIGHT,
     Platform.NUMBER,
     Platform.SELECT,
     Platform.SENSOR,
 ]
 HOME_TASKS: list[type[Task[Home]]] = [AlarmTask, TrackRecord]
-ROOM_TASKS: list[type[Task[Room]]] = [PresenceTask, ClimateTask, HumidityTask]
+ROOM_TASKS: list[type[Task[Room]]] = [PresenceTask, ClimateTask, HumidityTask, LightsTask]
 
 # Removal follows unloading, and still needs the rooms in order to hand their devices back.
 _UNLOADED: HassKey[Home] = HassKey(f"{DOMAIN}_unloaded")

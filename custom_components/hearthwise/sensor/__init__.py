@@ -4,12 +4,12 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from ..runtime.home import HearthwiseConfigEntry
-from . import alarm, climate, energy, humidity, presence, serving_model
+from . import alarm, climate, energy, humidity, lights, presence, serving_model
 
 PARALLEL_UPDATES = 0
 
 _HOME_SENSORS = (energy.sensors, alarm.sensors)
-_ROOM_SENSORS = (presence.sensors, climate.sensors, humidity.sensors)
+_ROOM_SENSORS = (presence.sensors, climate.sensors, humidity.sensors, lights.sensors)
 
 
 async def async_setup_entry(

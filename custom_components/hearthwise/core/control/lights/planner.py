@@ -1,0 +1,47 @@
+"""Choose the off-delay and the light level that cost least in energy and expected discomfort."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from ...history.clock import HOUR
+from ..swarm import Search, minimise
+from .stillness import SHORTEST_DELAY, Spell, fit_stillness
+
+LONGEST_DELAY = HOUR
+
+# Leaving someone in the dark once is as bad as burning the lamps this long in an empty room.
+_DARKNESS_SECONDS = 8 * HOUR
+# At twice the usual price this gives up 5% of the light, which is less than people notice.
+_DIMNESS = 10.0
+_LOWEST_LEVEL = 0.9
+_SEARCH = Search(particles=16, iterations=20, schedule=False)
+
+
+@dataclass(frozen=True)
+class LightPlan:
+    """The settings for now. Light can't be stored, so later hours have no bearing on them."""
+
+    off_delay: float = LONGEST_DELAY  # seconds without motion
+    level: float = 1.0  # share of the wanted illuminance
+
+
+def plan_lights(spells: Sequence[Spell], hour: float, relative_price: float, last: LightPlan) -> LightPlan:
+    """`relative_price` is that of electricity now, over its usual one."""
+    stillness = fit_stillness(spells, hour)
+    # Free power is no reason to light an empty room, nor a spike to leave people in the dark.
+    price = min(max(relative_price, 0.5), 3.0)
+
+    def cost(positions: Floats) -> Floats:
+        delay, level = np.exp(positions[:, 0]), positions[:, 1]
+        waiting = price * stillness.burning(delay) + _DARKNESS_SECONDS * stillness.risk(delay)
+        # The wish is what people pick at the usual price, so only the excess weighs on the level.
+        lighting = (price - 1) * level + _DIMNESS * (1 - level) ** 2
+        costs: Floats = waiting / HOUR + lighting
+        return costs
+
+    low, high = np.array([[np.log(SHORTEST_DELAY), _LOWEST_LEVEL], [np.log(LONGEST_DELAY), 1.0]])
+    delay, level = minimise(cost, low, high, np.array([np.log(last.off_delay), last.level]), _SEARCH).position
+    return LightPlan(round(float(np.exp(delay))), round(float(level), 2))

@@ -1,0 +1,119 @@
+"""Which lamps the household lights, and how brightly, by time of day."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats
+from ...history.clock import WEEK
+from .lamp_share import LampShare
+from .scene import Scene, is_known, loaded, storable
+from .time_of_day import nearness
+
+_KEPT_ALIKE = 8
+_BAND_HOURS = 3
+_HALF_LIFE = 2 * WEEK
+_CHOSEN_WEIGHT = 5
+_MORE_THAN_DAYLIGHT = 1.25
+_SURELY_DARK = 30.0  # lx
+
+
+class Lighting(NamedTuple):
+    """How the household once lit the room."""
+
+    time: float
+    hour: float
+    scene: Scene  # NaN for a lamp whose brightness is unrecorded, or was left over from us
+    daylight: float
+    measured: bool  # the daylight, by a sensor
+    chosen: bool  # someone picked the brightness, rather than just switching on
+
+
+@dataclass(frozen=True)
+class Wish:
+    """How the household likes the room at one time of day."""
+
+    scene: Scene  # a typical one
+    lux: float  # of daylight and lamps together; NaN while no brightness is known
+    enough_daylight: float  # people hardly ever switch on above this
+
+
+class Wishes:
+    """A few lightings from each part of the day, so that busy evenings can't crowd out the rare night."""
+
+    def __init__(self, lamps: Sequence[str], stored: Iterable[Sequence[Any]] = ()) -> None:
+        self._lamps = lamps
+        self.lessons = 0  # since it was loaded
+        self._lightings: list[Lighting] = []
+        for time, hour, levels, *rest in stored:
+            scene = {lamp: loaded(level) for lamp, level in levels.items()}
+            self._lightings.append(Lighting(time, hour, scene, *rest))
+
+    def stored(self) -> list[list[Any]]:
+        return [
+            [time, hour, {lamp: storable(level) for lamp, level in scene.items()}, *rest]
+            for time, hour, scene, *rest in self._lightings
+        ]
+
+    def learn(self, lighting: Lighting) -> None:
+        alike = [index for index, one in enumerate(self._lightings) if _kind(one) == _kind(lighting)]
+        if len(alike) >= _KEPT_ALIKE:
+            del self._lightings[alike[0]]
+        self._lightings.append(lighting)
+        self.lessons += 1
+
+    def at(self, hour: float, share: LampShare, *, measured: bool) -> Wish | None:
+        """Return the wish, on the scale of the sensor or of the sky. It is None before any lighting."""
+        usable = [one for one in self._lightings if one.scene.keys() <= set(self._lamps)]
+        if not usable:
+            return None
+        same_scale = [one for one in usable if one.measured == measured]
+        daylight = 0.0
+        if same_scale:
+            daylights = np.array([one.daylight for one in same_scale])
+            daylight = float(daylights[_quantile(daylights, _weights(same_scale, hour), 0.95)])
+        enough = max(_MORE_THAN_DAYLIGHT * daylight, _SURELY_DARK)
+
+        votes: Counter[frozenset[str]] = Counter()
+        for one, weight in zip(usable, _weights(usable, hour), strict=True):
+            votes[frozenset(one.scene)] += weight
+        lamps = votes.most_common(1)[0][0]
+        known = [one for one in usable if one.scene.keys() == lamps and is_known(one.scene)]
+        if not known:
+            return Wish(dict.fromkeys(sorted(lamps), math.nan), math.nan, enough)
+        levels = np.array([_wanted_lux(one, share, measured) for one in known])
+        typical = _quantile(levels, _weights(known, hour), 0.5)
+        lux = float(levels[typical])
+        # A bare switch-on may give far more light than was needed.
+        enough = max(enough, lux if known[typical].chosen else lux / 2)
+        return Wish(known[typical].scene, lux, enough)
+
+
+def _kind(lighting: Lighting) -> tuple[float, bool, bool]:
+    return lighting.hour // _BAND_HOURS, lighting.chosen, is_known(lighting.scene)
+
+
+def _wanted_lux(lighting: Lighting, share: LampShare, measured: bool) -> float:
+    lamps = share.lux(lighting.scene)
+    daylight = lighting.daylight if lighting.measured == measured else 0.0
+    if lighting.chosen or not measured:
+        return lamps + daylight
+    # A bare switch-on shows that the daylight wasn't enough, not that all of the sum was wanted.
+    return max(lamps, _MORE_THAN_DAYLIGHT * daylight)
+
+
+def _weights(lightings: Sequence[Lighting], hour: float) -> Floats:
+    times, hours, chosen = np.array([(one.time, one.hour, one.chosen) for one in lightings], float).T
+    recency = 0.5 ** ((times.max() - times) / _HALF_LIFE).clip(max=4)
+    weights: Floats = nearness(hours, hour, 1.25, floor=0.002) * recency * np.where(chosen, _CHOSEN_WEIGHT, 1)
+    return weights
+
+
+def _quantile(values: Floats, weights: Floats, share: float) -> int:
+    """Return the index of the value with that share of the weight at or below it."""
+    order = np.argsort(values, kind="stable")
+    return int(order[np.searchsorted(np.cumsum(weights[order]), share * weights.sum())])

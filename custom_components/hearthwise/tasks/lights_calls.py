@@ -1,0 +1,78 @@
+"""Calls to lamps: those that we make, and those that we overhear from the household."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from homeassistant.components.light import ATTR_BRIGHTNESS, ATTR_TRANSITION
+from homeassistant.const import (
+    ATTR_DOMAIN,
+    ATTR_ENTITY_ID,
+    ATTR_SERVICE,
+    ATTR_SERVICE_DATA,
+    ENTITY_MATCH_ALL,
+    SERVICE_TOGGLE,
+    SERVICE_TURN_OFF,
+    SERVICE_TURN_ON,
+    Platform,
+)
+from homeassistant.core import HomeAssistant, callback, split_entity_id
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
+
+from .lights_senses import FULL_BRIGHTNESS, find_lamps
+
+_OFF_AT_ZERO = (ATTR_BRIGHTNESS, "brightness_pct", "white")
+_BRIGHTNESS_KEYS = {*_OFF_AT_ZERO, "brightness_step", "brightness_step_pct", "profile"}
+
+
+def call_for(
+    entity_id: str, level: float, fade: float | None, *, dimmable: bool
+) -> tuple[str, dict[str, Any]]:
+    """Return the action and its data. Home Assistant drops the transition for a light that has none."""
+    domain = split_entity_id(entity_id)[0]
+    data: dict[str, Any] = {ATTR_TRANSITION: fade} if domain == Platform.LIGHT and fade is not None else {}
+    if dimmable and level and not math.isnan(level):
+        data[ATTR_BRIGHTNESS] = max(round(level * FULL_BRIGHTNESS), 1)
+    return f"{domain}.{SERVICE_TURN_ON if level else SERVICE_TURN_OFF}", data
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the household has asked of some lamps. Their states may take long to show it."""
+
+    lamps: Collection[str]
+    on: bool | None  # None toggles
+    with_brightness: bool = False
+    fade: float = 0.0
+
+
+@callback
+def is_lamp_call(data: Mapping[str, Any]) -> bool:
+    return data[ATTR_DOMAIN] in (Platform.LIGHT, Platform.SWITCH) and data[ATTR_SERVICE] in (
+        SERVICE_TURN_ON,
+        SERVICE_TURN_OFF,
+        SERVICE_TOGGLE,
+    )
+
+
+def overhear(hass: HomeAssistant, call: Mapping[str, Any], lamps: Collection[str]) -> Request:
+    """Read a call that Home Assistant has validated, but passes on as it was written."""
+    data = dict(call[ATTR_SERVICE_DATA])
+    if ATTR_ENTITY_ID in data:
+        data[ATTR_ENTITY_ID] = cv.comp_entity_ids(data[ATTR_ENTITY_ID])
+    if data.get(ATTR_ENTITY_ID) == ENTITY_MATCH_ALL:
+        named = list(lamps)
+    else:
+        selected = async_extract_referenced_entity_ids(hass, TargetSelection(data))
+        named = find_lamps(hass, selected.referenced | selected.indirectly_referenced)
+    on = {SERVICE_TURN_ON: True, SERVICE_TURN_OFF: False}.get(call[ATTR_SERVICE])
+    if any(data.get(key) in (0, "0") for key in _OFF_AT_ZERO):
+        on = False
+    return Request(
+        [lamp for lamp in named if lamp in lamps and split_entity_id(lamp)[0] == call[ATTR_DOMAIN]],
+        on,
+        not _BRIGHTNESS_KEYS.isdisjoint(data),
+        float(data.get(ATTR_TRANSITION, 0)),
+    )
