@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hearthwise.core.arrays import Floats, Integers
+from hearthwise.core.arrays import Booleans, Floats, Integers
 from hearthwise.core.history.series import ENERGY
 
 from ..errors import UserError
@@ -31,16 +31,24 @@ class Column:
     unit: Unit | None = None
     role: str | None = None
 
+    @property
+    def known(self) -> Booleans:
+        """Which cells hold a number."""
+        return np.isfinite(self.cells.numbers)
+
     def track(self, role: str, values: Floats, **details: Any) -> Track:
         details = {"name": self.name, "step": self.step} | details
         whole = Track(role=role, starts=self.starts, ends=self.ends, values=values, **details)
         known = np.isfinite(values)
         return whole if known.all() else whole.only(known)
 
+    def strange_words(self, values: Floats) -> Integers:
+        """Return the cells with a word that gave no value."""
+        return np.flatnonzero(self.cells.words.is_not_null().to_numpy() & np.isnan(values))
+
     def refuse_words(self, values: Floats, expected: str) -> None:
-        """Stop at the first word that gave no value. In Home Assistant's log, such words mean "unknown"."""
-        strange = np.flatnonzero(self.cells.words.is_not_null().to_numpy() & np.isnan(values))
-        if len(strange) and not self.logged:
+        """Stop at the first strange word. In Home Assistant's log, such words mean "unknown"."""
+        if not self.logged and len(strange := self.strange_words(values)):
             at = int(strange[0])
             raise UserError(
                 f"row {self.rows[at]} has {self.cells.words[at][:40]!r} under {self.name!r}, which isn't "

@@ -11,7 +11,7 @@ from hearthwise.core.history.series import ENERGY
 
 from ..errors import UserError
 from .column import listed
-from .flows import POWER
+from .flows import METER, POWER
 from .roles import APPLIANCE, CHARGE, DISCHARGE, EXPORT, IMPORT, SOLAR, TARIFF_WORDS, mentions, without
 from .track import Track
 
@@ -43,7 +43,9 @@ class Consumption:
 
 
 def hourly_energy(track: Track, edges: Floats) -> Floats:
-    return np.where(track.coverage(edges) >= _LEAST_COVERAGE, track.mean(edges), np.nan)
+    # A meter reports in lumps, so part of an hour says little about the rest.
+    least = 0.999 if track.form == METER else _LEAST_COVERAGE
+    return np.where(track.coverage(edges) >= least, track.mean(edges), np.nan)
 
 
 def find_consumption(tracks: list[Track], notes: list[str]) -> Consumption | None:

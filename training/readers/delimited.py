@@ -11,7 +11,7 @@ import polars as pl
 from charset_normalizer import from_bytes
 
 from ..errors import UserError
-from .sheet import HEAD_ROWS, Rows, Sheet, find_table, tidy, timed_rows
+from .sheet import HEAD_ROWS, Rows, Sheet, find_table, rows_with_time, tidy
 
 LONGEST_ROW = 4_000_000
 
@@ -35,7 +35,7 @@ def open_delimited(path: Path) -> Sheet:
     if max(map(len, lines), default=0) > LONGEST_ROW:
         raise UserError(f"it has a row of more than {LONGEST_ROW:,} characters.")
     heads = {separator: _split(lines, separator) for separator in _SEPARATORS}
-    separator = max(heads, key=lambda one: (len(timed_rows(heads[one])), sum(map(len, heads[one][:1]))))
+    separator = max(heads, key=lambda one: (len(rows_with_time(heads[one])), sum(map(len, heads[one][:1]))))
     return find_table(heads[separator], separator, partial(_batches, path, match.encoding, separator))
 
 

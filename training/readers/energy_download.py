@@ -12,7 +12,7 @@ from ..options import Readings
 from .column import Column, Context
 from .document import Document, last_of_each
 from .flows import read_flow
-from .numbers import decimal_mark, read_cells
+from .numbers import read_cells
 from .roles import APPLIANCE, CHARGE, DISCHARGE, EXPORT, FLOWS, IMPORT, SOLAR
 from .sheet import ENERGY_HEADER, HEAD_ROWS, Sheet
 from .times import read_times
@@ -51,8 +51,7 @@ def read_energy_download(sheet: Sheet, context: Context) -> Document:
     if not rows:
         raise UserError("this Energy download has no electricity in it.")
     texts = [pl.Series([row[at] or None for at in periods], dtype=pl.String) for row in rows]
-    mark = context.options.decimal or decimal_mark(texts, sheet.separator)
-    cells = [read_cells(text, mark) for text in texts]
+    cells = read_cells(texts, sheet.separator, context.options.decimal)
     metered = np.any([np.isfinite(one.numbers) for one in cells], axis=0)
     imports = [
         np.isfinite(c.numbers) for c, r in zip(cells, rows, strict=True) if "grid_cons" in r[labels[1]]

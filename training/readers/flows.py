@@ -23,7 +23,6 @@ _QUARTER = 15 * MINUTE
 
 def read_flow(column: Column, role: str, unit: Unit | None, readings: Readings | None) -> Track:
     numbers = column.cells.numbers
-    column.refuse_words(numbers, "a number")
     fix = f"Pass --unit '{column.name}=UNIT' with W, kW, Wh or kWh."
     is_power = unit.quantity == "power" if unit else mentions(column.name, POWER_WORDS)
     if unit and is_power:
@@ -64,7 +63,7 @@ def read_flow(column: Column, role: str, unit: Unit | None, readings: Readings |
 
 
 def _is_cumulative(column: Column, unit: Unit | None, named_power: bool) -> bool:
-    known = column.cells.numbers[np.isfinite(column.cells.numbers)]
+    known = column.cells.numbers[column.known]
     changes = np.diff(known)
     changes = changes[changes != 0]
     if len(changes) >= 12:
@@ -77,7 +76,7 @@ def _is_cumulative(column: Column, unit: Unit | None, named_power: bool) -> bool
 
 
 def _evident_unit(column: Column, form: str) -> Unit | None:
-    known = np.isfinite(column.cells.numbers)
+    known = column.known
     numbers = column.cells.numbers[known]
     if form == POWER:
         return UNITS["W"] if np.percentile(abs(numbers), 99) > MOST_POWER else None

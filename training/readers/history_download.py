@@ -12,7 +12,7 @@ from ..errors import UserError
 from .column import Column, Context
 from .document import Document, last_of_each
 from .interpret import read_column
-from .numbers import Cells, decimal_mark, read_cells
+from .numbers import Cells, read_cells
 from .sheet import HISTORY_HEADER, ROW, Sheet
 from .times import Written, read_times
 from .track import Track
@@ -59,10 +59,8 @@ def _parse(batch: pl.DataFrame, sheet: Sheet, context: Context) -> pl.DataFrame:
         raise UserError(f"row {row[ROW]} has {row['last_changed'] or ''!r} where a time should be.")
 
     attributes = [name for name in _ATTRIBUTES if name in batch.columns]
-    mark = context.options.decimal or decimal_mark(
-        [batch[n] for n in ("state", *attributes)], sheet.separator
-    )
-    state = read_cells(batch["state"], mark)
+    texts = [batch[name] for name in ("state", *attributes)]
+    state, *others = read_cells(texts, sheet.separator, context.options.decimal)
     return pl.DataFrame(
         {
             ROW: batch[ROW],
@@ -71,7 +69,9 @@ def _parse(batch: pl.DataFrame, sheet: Sheet, context: Context) -> pl.DataFrame:
             "offset": written.offset.astype(np.float32),
             "number": state.numbers,
             "word": state.words.cast(pl.Categorical),
-            **{name: read_cells(batch[name], mark).numbers.astype(np.float32) for name in attributes},
+            **{
+                name: cells.numbers.astype(np.float32) for name, cells in zip(attributes, others, strict=True)
+            },
         }
     )
 
@@ -98,7 +98,7 @@ def _tracks(rows: pl.DataFrame, written: Written, context: Context, zone: str) -
             unit=UNITS["°F"] if fahrenheit and entity.endswith(("temperature", "dew_point")) else None,
         )
         for one in _with_attributes(column, own):
-            tracks += [track.held(end) for track in read_column(one, context) if len(track.values)]
+            tracks += [track.held(end) for track in read_column(one, context)]
     return tracks
 
 

@@ -95,7 +95,8 @@ def _series(track: Track, edges: Floats) -> Series:
     if track.role in FLOWS:
         return Series(Kind.MEASUREMENT, hourly_energy(track, edges))
     if track.role == "condition":
-        return Series(Kind.WEATHER, track.closing(edges))
+        last = track.values[np.searchsorted(track.starts, edges[1:]) - 1]
+        return Series(Kind.WEATHER, np.where(track.coverage(edges) > 1e-6, last, np.nan))
     if track.role == "wind_bearing":
         angles = np.radians(track.values)
         east, north = (replace(track, values=1000 * part(angles)).mean(edges) for part in (np.sin, np.cos))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from hearthwise.core.arrays import Floats
+from hearthwise.core.arrays import Floats, Integers
 from hearthwise.core.history.clock import DAY
 from hearthwise.core.history.series import WEATHER, Kind
 
@@ -31,14 +31,14 @@ def read_column(column: Column, context: Context) -> list[Track]:
     role = stated or _checked_against_values(role_of(column.name, unit), column)
     if role in FLOWS and not (unit := unit or context.unnamed_unit) and not stated and _is_text(column):
         role = Kind.MEASUREMENT
-    if role == IGNORE or not (np.isfinite(column.cells.numbers).any() or column.cells.words.count()):
+    if role == IGNORE or not (column.known.any() or column.cells.words.count()):
         return []
 
     if role in FLOWS:
-        if unit and unit.quantity not in ("energy", "power"):
+        if unit and not unit.is_flow:
             raise UserError(f"{column.name!r} is in {unit.symbol}, which is neither energy nor power.")
         column.refuse_words(column.cells.numbers, "a number")
-        if not np.isfinite(column.cells.numbers).any():
+        if not column.known.any():
             return []
         tracks = [read_flow(column, role, unit, context.options.readings)]
     elif role in SETTINGS:
@@ -49,15 +49,24 @@ def read_column(column: Column, context: Context) -> list[Track]:
         tracks = [_state(column, role)]
     else:
         tracks = [_sensor(column, role, unit)]
-    return [replace(track, stated=bool(stated)) for track in tracks if len(track.values) or track.doubt]
+    tracks = [replace(track, stated=bool(stated)) for track in tracks if len(track.values) or track.doubt]
+    if tracks and not _is_text(column) and len(strange := column.strange_words(column.cells.numbers)):
+        _note_words(column, role, strange, context.notes)
+    return tracks
+
+
+def _note_words(column: Column, role: str, strange: Integers, notes: list[str]) -> None:
+    if role == Kind.MEASUREMENT or (column.logged and role in (*FLOWS, *WEATHER)):
+        row, word = column.rows[strange[0]], column.cells.words[int(strange[0])][:40]
+        notes.append(f"{column.name!r} has words among its numbers, such as {word!r} in row {row}.")
 
 
 def _is_text(column: Column) -> bool:
-    return column.cells.words.count() > np.isfinite(column.cells.numbers).sum()
+    return column.cells.words.count() > column.known.sum()
 
 
 def _checked_against_values(role: str, column: Column) -> str:
-    numbers = column.cells.numbers[np.isfinite(column.cells.numbers)]
+    numbers = column.cells.numbers[column.known]
     if role in STATES and ((numbers < 0) | (numbers > 1)).any():
         return Kind.MEASUREMENT
     if role in (*SETTINGS, *WEATHER) and role not in ("condition", "wind_bearing") and not len(numbers):
@@ -123,7 +132,7 @@ def _sensor(column: Column, role: str, unit: Unit | None) -> Track:
         track = read_weather(column, role, unit)
     else:
         values = _on_or_off(column, _SWITCH)
-        if column.cells.words.count() and (_is_text(column) and np.isfinite(values).mean() < 0.5):
+        if _is_text(column) and np.isfinite(values).mean() < 0.5:
             values = np.full(len(values), np.nan)
         track = column.track(role, values, unit=unit.symbol if unit else "")
     still_known = column.logged and len(track.starts) and track.starts[-1] == column.starts[-1]

@@ -5,22 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from hearthwise.core.arrays import Floats
+from hearthwise.core.arrays import Floats, Integers
 
 from ..errors import UserError
 from ..options import DecimalMark
 from .units import Unit, find_unit
 
 _MISSING = r"^(?:|-+|—|\?|n/?a|n\.a\.|nan|null|none|unknown|unavailable|missing|[-+]?inf(?:inity)?|#.*)$"
-_DRESSED = r"^(?<before>[-+(]?)[$€£]?\s?(?<digits>[\d.,][\d.,' ]*?(?:e[-+]?\d+)?)(?<after>[-)]?)\s?(?<unit>[^\d\s.,]\S*)?$"  # noqa: E501
-_EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
-
-
-def _pattern(mark: str, grouping: str) -> str:
-    return rf"^(?:\d*|[1-9]\d{{0,2}}(?:[{grouping}' ]\d{{3}})+)(?:[{mark}]\d*)?(?:e[-+]?\d+)?$"
-
-
-_PATTERNS = {DecimalMark.POINT: _pattern(".", ","), DecimalMark.COMMA: _pattern(",", ".")}
+_DRESSED = (
+    r"^(?<before>[-+(]?)[$€£]?\s?(?<digits>[\d.,][\d.,' ]*?(?:e[-+]?\d+)?)(?<after>[-)]?)"
+    r"\s?(?<unit>[^\d\s.,]\S*)?$"
+)
+_SAMPLE = 2000
 
 
 @dataclass(frozen=True)
@@ -31,18 +27,26 @@ class Cells:
     words: pl.Series  # in lower case; null where the cell is a number or says that nothing is known
     unit: Unit | None = None  # typed beside the numbers
 
-    def __getitem__(self, rows: np.ndarray) -> "Cells":
+    def __getitem__(self, rows: Integers) -> "Cells":
         return Cells(self.numbers[rows], self.words.gather(rows), self.unit)
 
 
-def decimal_mark(columns: list[pl.Series], separator: str | None) -> DecimalMark:
-    """Tell the decimal mark from the cells that can be read in only one way."""
-    sample = pl.concat([column.drop_nulls().gather_every(len(column) // 2000 + 1) for column in columns])
-    digits = _plain(sample).str.extract_groups(_DRESSED).struct.field("digits").drop_nulls()
-    point, comma = (digits.str.contains(_PATTERNS[mark]) for mark in DecimalMark)
-    if (for_point := (point & ~comma).sum()) != (for_comma := (comma & ~point).sum()):
-        return DecimalMark.POINT if for_point > for_comma else DecimalMark.COMMA
-    either = digits.filter(digits.str.contains(_EITHER))
+def read_cells(columns: list[pl.Series], separator: str | None, given: DecimalMark | None) -> list[Cells]:
+    """Read a file's columns. For a number such as 1,234, its column decides, and failing that the file."""
+    samples = [_readings(column.gather_every(len(column) // _SAMPLE + 1).drop_nulls()) for column in columns]
+    # Above zero, more cells make sense only with a decimal point than only with a decimal comma.
+    leanings = [sample["point"].count() - sample["comma"].count() for sample in samples]
+    cells = []
+    for column, sample, own in zip(columns, samples, leanings, strict=True):
+        leaning = own or sum(leanings)
+        if not given and not leaning:
+            _refuse_doubtful(sample, separator)
+        cells.append(_read(column, given or (DecimalMark.COMMA if leaning < 0 else DecimalMark.POINT)))
+    return cells
+
+
+def _refuse_doubtful(sample: pl.DataFrame, separator: str | None) -> None:
+    either = sample.filter(pl.col("point") != pl.col("comma"))["text"]
     # Semicolons are the sign of a country where a point groups thousands.
     doubtful = either if separator == ";" else either.filter(either.str.contains(",", literal=True))
     if len(doubtful):
@@ -50,42 +54,46 @@ def decimal_mark(columns: list[pl.Series], separator: str | None) -> DecimalMark
             f"in {doubtful[0]!r}, the mark may set off decimals or thousands. "
             "Pass --decimal point or --decimal comma."
         )
-    return DecimalMark.POINT
 
 
-def read_cells(column: pl.Series, mark: DecimalMark) -> Cells:
+def _read(column: pl.Series, mark: DecimalMark) -> Cells:
     numbers = column.cast(pl.Float64, strict=False)
     if mark is DecimalMark.COMMA:
         numbers = numbers.set(column.str.contains(".", literal=True).fill_null(False), None)
-    others = column.filter(numbers.is_null()).drop_nulls().unique()
-    text = _plain(others)
-    parts = text.str.extract_groups(_DRESSED).struct.unnest()
-    units = {name: find_unit(name) for name in parts["unit"].drop_nulls().unique()}
-    known = {unit for unit in units.values() if unit}
-    if len({unit.quantity for unit in known}) < len(known):
-        raise UserError(f"a column mixes the units {' and '.join(sorted(unit.symbol for unit in known))}.")
-
-    digits, unit = pl.col("digits"), pl.col("unit")
-    bare = digits.str.replace_all("[.' ]" if mark is DecimalMark.COMMA else "[,' ]", "").str.replace(",", ".")
-    sign = pl.when(pl.col("before").is_in(["-", "("]) | (pl.col("after") == "-")).then(-1).otherwise(1)
-    plain = unit.is_null() | unit.is_in([*"$€£", *(name for name, one in units.items() if one)])
-    dressed = parts.select(
-        pl.when(digits.str.contains(_PATTERNS[mark]) & plain).then(sign * bare.cast(pl.Float64, strict=False))
-    ).to_series()
-    words = text.set(dressed.is_not_null() | text.str.contains(_MISSING), None)
-
-    if dressed.count():
-        numbers = numbers.fill_null(column.replace_strict(others, dressed, default=None))
+    words, unit = column.clear(len(column)), None
+    if len(others := column.filter(numbers.is_null()).drop_nulls().unique()):
+        readings = _readings(others)
+        dressed = readings.select(pl.coalesce(mark.value, "point", "comma")).to_series()
+        if dressed.count():
+            numbers = numbers.fill_null(column.replace_strict(others, dressed, default=None))
+            unit = _common_unit(readings["unit"].filter(dressed.is_not_null()))
+        text = readings["text"].set(dressed.is_not_null() | readings["text"].str.contains(_MISSING), None)
+        if text.count():
+            words = column.replace_strict(others, text, default=None, return_dtype=pl.String)
     values = numbers.to_numpy()
-    return Cells(
-        # Larger numbers are placeholders, and would swamp running sums.
-        np.where(np.abs(values) < 1e12, values, np.nan),
-        column.replace_strict(others, words, default=None, return_dtype=pl.String)
-        if words.count()
-        else column.clear(len(column)),
-        known.pop() if len(known) == 1 else None,
-    )
+    # Larger numbers are placeholders, and would swamp running sums.
+    return Cells(np.where(np.abs(values) < 1e12, values, np.nan), words, unit)
 
 
-def _plain(column: pl.Series) -> pl.Series:
-    return column.str.normalize("NFKC").str.to_lowercase().str.replace_all("[−–]", "-").str.strip_chars()
+def _readings(column: pl.Series) -> pl.DataFrame:
+    """Return each cell's plain text, its unit, and its value with a decimal point and with a comma."""
+    text = column.str.normalize("NFKC").str.to_lowercase().str.replace_all("[−–]", "-").str.strip_chars()
+    parts = text.str.extract_groups(_DRESSED).struct.unnest().with_columns(text=text)
+    units = [*"$€£", *(name for name in parts["unit"].drop_nulls().unique() if find_unit(name))]
+    is_amount = pl.col("unit").is_null() | pl.col("unit").is_in(units)
+    sign = pl.when(pl.col("before").is_in(["-", "("]) | (pl.col("after") == "-")).then(-1).otherwise(1)
+
+    def value(mark: str, grouping: str) -> pl.Expr:
+        form = rf"^(?:\d*|[1-9]\d{{0,2}}(?:[{grouping}' ]\d{{3}})+)(?:[{mark}]\d*)?(?:e[-+]?\d+)?$"
+        bare = pl.col("digits").str.replace_all(f"[{grouping}' ]", "").str.replace(",", ".")
+        fits = pl.col("digits").str.contains(form) & is_amount
+        return pl.when(fits).then(sign * bare.cast(pl.Float64, strict=False))
+
+    return parts.select("text", "unit", point=value(".", ","), comma=value(",", "."))
+
+
+def _common_unit(names: pl.Series) -> Unit | None:
+    units = {unit for name in names.drop_nulls().unique() if (unit := find_unit(name))}
+    if len({unit.quantity for unit in units}) < len(units):
+        raise UserError(f"a column mixes the units {' and '.join(sorted(unit.symbol for unit in units))}.")
+    return units.pop() if len(units) == 1 else None

@@ -81,9 +81,9 @@ def read(
         names = f" in {listed(context.names_seen)}" if context.names_seen else ""
         raise UserError(f"There are no values that can be used{names}.")
 
-    notes = context.notes + [
-        t.assumption for t in used if t.assumption and (t.role not in FLOWS or t.name not in named)
-    ]
+    # What was assumed about a flow matters only if it is part of the consumption.
+    telling = [track for track in used if track.role not in FLOWS or track.name not in named]
+    notes = context.notes + [track.assumption for track in telling if track.assumption]
     read_names = {track.name for track in used}
     unused = [name for name in dict.fromkeys(context.names_seen) if name not in read_names]
     return Reading(overlay(histories, zone), formats, named, consumption, unused, list(dict.fromkeys(notes)))
@@ -142,7 +142,7 @@ def _join(tracks: list[Track]) -> list[Track]:
 
 
 def _consumption(tracks: list[Track], context: Context, optional: bool) -> Consumption | None:
-    """Doubt about energy needn't stop a history that has other things to learn, unless energy was asked for."""
+    """Doubt about energy doesn't stop a history with other things to learn, unless energy was asked for."""
     optional = optional or any(track.role in (*SETTINGS, *STATES) for track in tracks)
     try:
         return find_consumption(tracks, context.notes)

@@ -24,17 +24,21 @@ TARIFF_WORDS = (
     "|hp|hc|ht|nt|dag|nacht|dal|normaal|piek|jour|nuit"
 )
 _USE_WORDS = "consum(?:ption|ed|o)|usage|used?|consommation|verbruik|(?:strom|energie)?verbrauch"
+_AMOUNT_WORDS = f"{POWER_WORDS}|{ENERGY_WORDS}|{_USE_WORDS}"
 _FILLER_WORDS = (
     r"total|home|house|household|whole|overall|mains?|electric(?:ity|al)?|elec|strom|active|global|net"
     r"|value|valeur|wert|waarde|volume|amount|quantity|average|avg|mean|hourly|interval|smart|current"
     r"|sensor|daily|today|p1|in|of|per|hour|de|en|\d+"
 )
 _NOT_ELECTRICITY = (
-    "gas|water|costs?|prices?|kosten|prijs|prix|eur|usd|gbp|pence|compensation|factor|reactive|apparent"
-    "|voltage|frequency|forecast|estimated|max|min|limit|radiation|irradiance|co2|level|soc|capacity"
+    "gas|water(?! heater)|factor|reactive|apparent|voltage|frequency|forecast|max|(?<![0-9] )min|limit"
+    "|radiation|irradiance|co2|level|soc|capacity|prices?|prijs|prix|(?:per|p|c|ct|eur) kwh"
 )
+# These say nothing about the home, or only repeat its consumption.
+_BOOKKEEPING = "costs?|kosten|compensation|eur|usd|gbp|pence|id|ean|code|serial|account|mpan|mprn|unnamed"
 _DIRECTIONS = {
-    EXPORT: "export(?:ed)?|inject(?:ion|ie)|return(?:ed)?|feed ?in|to grid|einspeisung|teruglevering|received",
+    EXPORT: "export(?:ed)?|inject(?:ion|ie)|return(?:ed)?|feed ?in|to grid|received"
+    "|einspeisung|teruglevering",
     SOLAR: "solar|pv|photovoltaics?|production|produced|generation|generated|gen|yield|erzeugung",
     IMPORT: "import(?:ed)?|offtake|grid|delivered|afname|levering|(?:netz)?bezug|soutirage|prelevement",
 }
@@ -82,7 +86,9 @@ def unit_in(name: str) -> Unit | None:
         if unit := find_unit(bracketed):
             return unit
     parts = words(name).split()
-    if parts and (unit := (len(parts) > 1 and find_unit("".join(parts[-2:]))) or find_unit(parts[-1])):
+    unit = (len(parts) > 1 and find_unit("".join(parts[-2:]))) or find_unit("".join(parts[-1:]))
+    # "Energy in" isn't in inches, nor "Power C" in Celsius.
+    if unit and (unit.quantity not in ("depth", "temperature") or not mentions(name, _AMOUNT_WORDS)):
         return unit
     # Elsewhere in a name, single letters and words like "in" are seldom units.
     return next((find_unit(part) for part in parts if part in ("kwh", "wh", "kw", "mwh", "watts")), None)
@@ -92,7 +98,11 @@ def role_of(name: str, unit: Unit | None) -> str:
     if entity := re.fullmatch(r"([a-z_]+)\.([a-z0-9_]+)", name.lower()):
         if role := _role_of_entity(*entity.groups()):
             return role
-        return _flow(entity[2], unit) or Kind.MEASUREMENT
+        name = entity[2]
+    if mentions(name, _BOOKKEEPING) and not mentions(name, "prices?"):
+        return IGNORE
+    if entity:
+        return _flow(name, unit) or Kind.MEASUREMENT
     if weather := _weather(name):
         return weather[0]
     if flow := _flow(name, unit):
@@ -145,13 +155,12 @@ def _weather(name: str) -> tuple[str, Unit | None] | None:
 
 
 def _flow(name: str, unit: Unit | None) -> str | None:
-    if (unit and unit.quantity not in ("energy", "power")) or mentions(name, _NOT_ELECTRICITY):
+    if (unit and not unit.is_flow) or mentions(name, _NOT_ELECTRICITY):
         return None
-    amounts = f"{POWER_WORDS}|{ENERGY_WORDS}|{_USE_WORDS}"
-    rest = without(name, f"{amounts}|{METER_WORDS}|{TARIFF_WORDS}|{_FILLER_WORDS}")
+    rest = without(name, f"{_AMOUNT_WORDS}|{METER_WORDS}|{TARIFF_WORDS}|{_FILLER_WORDS}")
     direction = next((role for role, pattern in _DIRECTIONS.items() if mentions(name, pattern)), None)
     bare = (direction and len(rest) == 1) or (not rest and mentions(name, "meter|reading|electricity"))
-    if not (unit or bare or mentions(name, amounts)):
+    if not (unit or bare or mentions(name, _AMOUNT_WORDS)):
         return None
     if mentions(name, "battery|batterie|akku"):
         if mentions(name, "discharged?|discharging|out"):

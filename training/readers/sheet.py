@@ -86,7 +86,7 @@ def tidy(rows: Rows) -> Rows:
     return trimmed
 
 
-def timed_rows(head: Rows) -> list[int]:
+def rows_with_time(head: Rows) -> list[int]:
     """Return the rows that have a time, in the column that most often has one, and something beside it."""
     times = [
         (number, at)
@@ -104,12 +104,14 @@ def find_table(head: Rows, separator: str | None, read: Callable[[int], Iterator
         if _has(row, HISTORY_HEADER) or (_has(row, ENERGY_HEADER) and any(map(looks_like_time, row))):
             return Sheet(head, row, number, number + 1, separator, read)
 
+    if any(_has(row, ("entity_id", "last_changed")) for row in head):
+        raise UserError("it looks like a History download, but has no column 'state'.")
     filled = [number for number, row in enumerate(head) if row]
     if not filled:
         raise UserError("it is empty.")
     named = [number for number in filled if _is_names(head[number])]
     # A title may hold a date or two, so data starts where several timed rows follow one another.
-    timed = timed_rows(head)
+    timed = rows_with_time(head)
     runs = (
         first
         for at, first in enumerate(timed)
@@ -128,7 +130,9 @@ def find_table(head: Rows, separator: str | None, read: Callable[[int], Iterator
     names, last = head[above[-1]], above[-1]
     if len(above) > 1 and above[-2] == last - 1 and _is_units(names):
         units = names + [""] * len(head[last - 1])
-        names = [f"{n} ({unit})" if unit else n for n, unit in zip(head[last - 1], units, strict=False)]
+        names = [
+            f"{n} ({unit})" if unit.strip("-") else n for n, unit in zip(head[last - 1], units, strict=False)
+        ]
         return Sheet(head, names, last - 1, last + 1, separator, read)
     widest = max(len(row) for row in head[first:]) if separator != "," else 0
     return Sheet(head, names + [""] * (widest - len(names)), last, last + 1, separator, read)
@@ -143,7 +147,6 @@ def _is_names(row: list[str]) -> bool:
 
 
 def _is_units(row: list[str]) -> bool:
-    cells = [cell for cell in row if cell]
-    return not any(re.search("time|date", cell, re.I) for cell in cells) and (
-        2 * sum(find_unit(cell) is not None for cell in cells) >= len(cells)
-    )
+    cells = [cell for cell in row if cell.strip("-")]
+    known = sum(find_unit(cell) is not None for cell in cells)
+    return 2 * known >= len(cells) and not re.search("(?i)time|date", " ".join(cells))

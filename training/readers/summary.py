@@ -12,6 +12,7 @@ from rich.table import Table
 from hearthwise.core.history.clock import DAY, HOUR, MINUTE
 from hearthwise.core.history.series import ENERGY, History, Kind
 
+from .column import listed
 from .reading import Reading
 from .roles import FLOWS
 from .track import Track
@@ -72,7 +73,7 @@ def print_summary(summary: dict[str, Any]) -> None:
         for gap in summary["series"][name]["longest_gaps"]:
             say("Gap", f"{name}: {_duration(gap['hours'] * HOUR)} from {gap['start'][:16].replace('T', ' ')}")
     if summary["unused"]:
-        say("Not used", ", ".join(summary["unused"]))
+        say("Not used", listed(summary["unused"]))
     for note in summary["notes"]:
         say("Note", note)
 

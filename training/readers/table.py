@@ -1,35 +1,35 @@
 """Read an ordinary table: a time in each row, and columns that their names explain."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from hearthwise.core.arrays import Floats, Integers
-from hearthwise.core.history.clock import DAY, HOUR
-from hearthwise.core.history.series import WEATHER
+from hearthwise.core.history.clock import HOUR, local_time
+from hearthwise.core.history.series import ENERGY, WEATHER
 
 from ..errors import UserError
 from ..options import Stamps
 from .column import Column, Context
-from .document import Document, last_of_each, show_wall
+from .document import Document
 from .interpret import read_column
-from .numbers import Cells, decimal_mark, read_cells
+from .numbers import read_cells
 from .roles import FLOWS, mentions, role_of, tells_flows_apart, unit_in, words
 from .sheet import ROW, Sheet
-from .table_times import TableTimes, find_times, intervals, usual_step
+from .table_rows import once_each, timed_rows
+from .table_times import find_times, intervals, usual_step
+from .tariffs import fill_idle_registers
 from .times import looks_like_time
 from .track import Track
-from .units import Unit, find_unit
-from .zones import instants
+from .units import UNITS, Unit, find_unit
 
 MOST_CELLS = 60_000_000
+MOST_SERIES = 2_000
 
 _MOST_LABELS = 200
-_LONGEST_FOOTER = 10
-_UNIT_WORDS = "units?|uom|eenheid|einheit|unite"
-_IDENTIFIER_WORDS = "id|ean|code|serial|account|mpan|mprn|number|unnamed"
+_UNIT_WORDS = "units?|uom|unit of measure(?:ment)?|eenheid|einheit|unite"
 
 
 def read_table(sheet: Sheet, context: Context) -> Document:
@@ -38,209 +38,118 @@ def read_table(sheet: Sheet, context: Context) -> Document:
         batches.append(batch)
         if (size := size + len(batch) * len(sheet.header)) > MOST_CELLS:
             raise UserError(f"it has more than {MOST_CELLS:,} cells. Export fewer columns or a longer step.")
-    rows = pl.concat(batches)
-    if rows.is_empty():
+    if not size:
         raise UserError("it has no rows of data.")
-    times = find_times(sheet, rows, context.options)
-    timed = _timed_rows(rows, times, context)
-    if times.written.wall[timed[0]] > times.written.wall[timed[-1]]:
-        timed = timed[::-1]
-    table = _Table(sheet, rows, times, timed, context)
-    return Document("table", times.written[timed], table.tracks)
+    table = _Table(sheet, pl.concat(batches), context)
+    return Document("table", table.times.written[table.timed], table.tracks)
 
 
-def _timed_rows(rows: pl.DataFrame, times: TableTimes, context: Context) -> Integers:
-    """Return the rows that have a time. Totals, footers and repeated headers are the only others allowed."""
-    timed = np.flatnonzero(np.isfinite(times.written.wall))
-    untimed = np.flatnonzero(np.isnan(times.written.wall))
-    if not len(untimed):
-        return timed
-    cells = rows[untimed].select(
-        pl.concat_str(pl.col(sorted(times.columns)), separator=" ", ignore_nulls=True)
-    )
-    text = cells.to_series()
-    footer = (untimed > timed.max(initial=-1)) & (untimed >= len(rows) - _LONGEST_FOOTER) & bool(len(timed))
-    wordy = text.str.contains("^[^0-9]+$").to_numpy()
-    if len(wrong := np.flatnonzero(~(footer | wordy))) or not len(timed):
-        at = int(wrong[0]) if len(wrong) else 0
-        raise UserError(f"row {rows[ROW][int(untimed[at])]} has {text[at][:40]!r} where a time should be.")
-    first = rows[ROW][int(untimed[0])]
-    context.notes.append(f"Rows without a time are left out: {len(untimed)}, the first being row {first}.")
-    return timed
-
-
-@dataclass
 class _Table:
-    sheet: Sheet
-    rows: pl.DataFrame
-    times: TableTimes
-    timed: Integers  # the rows in use, oldest first
-    context: Context
-
-    def __post_init__(self) -> None:
-        self.names: dict[str, str] = {}
-        for at, name in enumerate(self.sheet.header):
+    def __init__(self, sheet: Sheet, rows: pl.DataFrame, context: Context) -> None:
+        self._sheet, self._rows, self._context = sheet, rows, context
+        self.times = find_times(sheet, rows, context.options)
+        self.timed = timed_rows(rows, self.times, context.notes)
+        self._names: dict[str, str] = {}
+        for at, name in enumerate(sheet.header):
             if name and str(at) not in self.times.columns:
-                self.names[str(at)] = f"{name} (column {at + 1})" if name in self.names.values() else name
-        if not self.names:
+                self._names[str(at)] = f"{name} (column {at + 1})" if name in self._names.values() else name
+        if not self._names:
             raise UserError("it has times, but no named column of values.")
-        texts = [self.rows[at] for at in self.names]
-        mark = self.context.options.decimal or decimal_mark(texts, self.sheet.separator)
-        self.cells = {text.name: read_cells(text, mark) for text in texts}
+        cells = read_cells([rows[at] for at in self._names], sheet.separator, context.options.decimal)
+        self._cells = dict(zip(self._names, cells, strict=True))
 
     def tracks(self, zone: str) -> list[Track]:
-        unit_column = next(
-            (at for at, name in self.names.items() if re.fullmatch(_UNIT_WORDS, words(name))), None
-        )
-        labels = self._label_columns(unit_column)
-        keys = [*labels, *filter(None, [unit_column])]
-        values = [
-            at for at in self.names if at not in keys and not mentions(self.names[at], _IDENTIFIER_WORDS)
-        ]
+        units = [at for at, name in self._names.items() if re.fullmatch(_UNIT_WORDS, words(name))][:1]
+        labels = self._label_columns(units)
+        values = [at for at in self._names if at not in (*labels, *units)]
+        groups = self._groups([*labels, *units])
+        if len(groups) * len(values) > MOST_SERIES:
+            raise UserError(f"its rows and columns make more than {MOST_SERIES:,} series. Export fewer.")
         columns = []
-        for key, rows in self._groups(keys):
+        for key, rows in groups:
             label = " ".join(part for part in key[: len(labels)] if part)
-            unit = find_unit(key[-1] or "") if unit_column else self._unit_in_title()
-            columns += self._columns(label, rows, values, unit, zone)
-        tracks = [track for column in _fill_tariffs(columns) for track in read_column(column, self.context)]
-        known = [track.ends[-1] for track in tracks if track.role not in WEATHER and len(track.ends)]
-        return [track.held(max(known, default=0)) if len(track.ends) else track for track in tracks]
+            unit = find_unit(key[-1] or "") if units else self._unit_in_title()
+            columns += _share_out(unit, self._columns(label, rows, values, zone))
+        tracks = [track for one in fill_idle_registers(columns) for track in read_column(one, self._context)]
+        # Rows at the end that have only weather are a forecast, so nothing is held through them.
+        end = max((one.ends[-1] for one in tracks if one.role not in WEATHER and len(one.ends)), default=0)
+        return [track.held(end) for track in tracks]
 
-    def _groups(self, keys: list[str]) -> list[tuple[tuple[str, ...], Integers]]:
-        if not keys:
-            return [((), self.timed)]
-        rows = self.rows.select(keys).with_row_index("at")[self.timed]
-        groups = rows.group_by(keys, maintain_order=True).agg("at")
-        if len(groups) > _MOST_LABELS:
-            raise UserError(f"its rows are of more than {_MOST_LABELS} kinds. Export fewer.")
-        return [(key, groups["at"][at].to_numpy()) for at, key in enumerate(groups.select(keys).rows())]
-
-    def _label_columns(self, unit_column: str | None) -> list[str]:
+    def _label_columns(self, units: list[str]) -> list[str]:
         """Return the columns that say what a row is about, where several things share the same columns."""
-        rows = self.rows.with_columns(wall=pl.Series(self.times.written.wall))[self.timed]
+        rows = self._rows.with_columns(wall=pl.Series(self.times.written.wall))[self.timed]
         labels: list[str] = []
-        for at, cells in self.cells.items():
-            is_text = cells.words.count() > len(rows) / 2 or mentions(self.names[at], "meter id|channel")
-            if at == unit_column or not is_text or rows[at].n_unique() > _MOST_LABELS:
+        for at, name in self._names.items():
+            is_text = self._cells[at].words.count() > len(rows) / 2 or mentions(name, "id|channel|mpan|ean")
+            if at in units or not is_text or rows[at].n_unique() > _MOST_LABELS:
                 continue
-            before = rows.select("wall", *labels).n_unique()
-            separates = (
-                before < 0.8 * len(rows) and rows.select("wall", *labels, at).n_unique() > 1.2 * before
-            )
+            apart = rows.select("wall", *labels).n_unique()
+            separates = apart < 0.8 * len(rows) and rows.select("wall", *labels, at).n_unique() > 1.2 * apart
             says_flow = any(map(tells_flows_apart, rows[at].drop_nulls().unique()))
-            if separates or (says_flow and not mentions(self.names[at], "notes?|remarks?|comments?")):
+            if separates or (says_flow and not mentions(name, "notes?|remarks?|comments?")):
                 labels.append(at)
         return labels
 
+    def _groups(self, keys: list[str]) -> list[tuple[tuple[str | None, ...], Integers]]:
+        if not keys:
+            return [((), self.timed)]
+        rows = self._rows.select(keys).with_row_index("at")[self.timed]
+        groups = rows.group_by(keys, maintain_order=True).agg("at").head(MOST_SERIES + 1)
+        return [(key, groups["at"][at].to_numpy()) for at, key in enumerate(groups.select(keys).rows())]
+
     def _unit_in_title(self) -> Unit | None:
-        units = {unit for cell in self.sheet.title if (unit := unit_in(cell))}
-        units = {unit for unit in units if unit.quantity in ("energy", "power")}
+        units = {unit for cell in self._sheet.title if (unit := unit_in(cell)) and unit.is_flow}
         return units.pop() if len(units) == 1 else None
 
-    def _columns(
-        self, label: str, rows: Integers, values: list[str], unit: Unit | None, zone: str
-    ) -> list[Column]:
-        rows, times = self._in_order(rows, values, zone)
-        if not len(rows):
+    def _columns(self, label: str, rows: Integers, values: list[str], zone: str) -> list[Column]:
+        if not values:
+            return []
+        numbers = self._rows[ROW].to_numpy()
+        cells = pl.DataFrame({at: self._cells[at].numbers[rows] for at in values})
+        kept, times = once_each(self.times.written[rows], cells, numbers[rows], zone, self._context.notes)
+        if not len(rows := rows[kept]):
             return []
         step = usual_step(times)
-        at_end = self._stamped_at_end(rows, step)
+        at_end = self._stamped_at_end(times, step, zone)
         lengths = None if self.times.lengths is None else self.times.lengths[rows]
         starts, ends = intervals(times, lengths, step, at_end)
-        numbers = self.rows[ROW].to_numpy()[rows]
-        columns = [
-            Column(
-                f"{label} {self.names[at]}".strip(), starts, ends, self.cells[at][rows], numbers, step, at_end
-            )
-            for at in values
-        ]
-        # A unit that stands apart belongs to the amounts, not to the cost or the weather beside them.
-        numeric = [column for column in columns if np.isfinite(column.cells.numbers).any()]
-        owners = [column.name for column in numeric if unit and role_of(column.name, unit) in FLOWS]
-        owners = [name for name in owners if role_of(name, None) in FLOWS] or owners
-        if len(numeric) == 1 and not unit and role_of(numeric[0].name, find_unit("kWh")) == FLOWS[0]:
-            return [replace(numeric[0], role=FLOWS[0])]
-        return [replace(column, unit=unit) if column.name in owners else column for column in columns]
 
-    def _in_order(self, rows: Integers, values: list[str], zone: str) -> tuple[Integers, Floats]:
-        """Return the rows in order of time, with duplicates dropped, and their times."""
-        numbers = pl.DataFrame(
-            {"wall": self.times.written.wall} | {at: self.cells[at].numbers for at in values}
-        )
-        own = numbers[rows]
-        if own["wall"].n_unique() < len(own):
-            # A local time may rightly come twice, when the clocks go back, and even with the same values.
-            copy = ~pl.struct(pl.all()).is_first_distinct() & (pl.len().over("wall") > 2)
-            rows = rows[~own.select(copy).to_series().to_numpy()]
-        times = instants(self.times.written[rows], zone)
-        filled = np.nan_to_num(numbers[rows].drop("wall").to_numpy()).any(axis=1) if values else times < 0
-        if len(skipped := rows[np.isnan(times) & filled]):
-            raise UserError(
-                f"row {self.rows[ROW][int(skipped[0])]} has {show_wall(self.times.written.wall[skipped[0]])}, "
-                f"a time that the clocks skip in {zone}. If the file ignores summer time, pass a fixed zone, "
-                "such as --time-zone Etc/GMT-1 for UTC+1."
-            )
-        order = last_of_each(times)
-        if repeats := int(np.isfinite(times).sum()) - len(order):
-            distinct = (
-                numbers[rows]
-                .with_columns(wall=pl.Series(times))
-                .drop_nans("wall")
-                .unique(maintain_order=True)
-            )
-            conflicts = len(distinct) - len(order)
-            if conflicts > max(0.1 * len(order), 12):
-                wall = self.times.written.wall[rows][
-                    times == distinct["wall"].filter(distinct["wall"].is_duplicated())[0]
-                ]
-                raise UserError(
-                    f"{conflicts:,} rows repeat a time with other values, first at {show_wall(wall[0])}. "
-                    "Keep one meter in a file, or add a column that names each row's meter."
-                )
-            differing = f" In {conflicts}, the values differ and the last row is used." if conflicts else ""
-            self.context.notes.append(f"Rows that repeat a time are counted once: {repeats}.{differing}")
-        return rows[order], times[order]
+        columns = []
+        for at in values:
+            name = f"{label} {self._names[at]}".strip()
+            column = Column(name, starts, ends, self._cells[at][rows], numbers[rows], step, at_end)
+            filled = np.flatnonzero(column.known | column.cells.words.is_not_null().to_numpy())
+            # A column may keep a longer step of its own, such as hourly weather beside a faster meter.
+            own = usual_step(times[filled]) if step and lengths is None and len(filled) > 2 else None
+            if step and own and step < own <= HOUR:
+                spans = intervals(times[filled], None, own, at_end)
+                column = Column(name, *spans, column.cells[filled], column.rows[filled], own, at_end)
+            columns.append(column)
+        return columns
 
-    def _stamped_at_end(self, rows: Integers, step: float | None) -> bool:
+    def _stamped_at_end(self, times: Floats, step: float | None, zone: str) -> bool:
         if self.times.stamps or not step or step > HOUR:
             return self.times.stamps is Stamps.END
-        # A period that the title gives in days starts at midnight, so its first interval ends one step later.
-        wall = self.times.written.wall[rows]
-        if wall[0] % DAY != step:
-            return False
-        if sum(map(looks_like_time, self.sheet.title)) >= 2:
-            self.context.notes.append(
-                "Times are read as the end of each interval. --stamps start changes that."
-            )
-            return True
-        if wall[-1] % DAY == 0:
-            self.context.notes.append(
-                "Times are read as the start of each interval. --stamps end changes that."
-            )
-        return False
+        # A period that the title gives in days starts at midnight, so its first interval ends a step later.
+        first, last = np.round(local_time(times[[0, -1]], zone).hour * HOUR)
+        has_period = sum(map(looks_like_time, self._sheet.title)) >= 2
+        at_end = has_period and first == step
+        if (has_period and first) or (first == step and not last):
+            read_as, other = ("end", "start") if at_end else ("start", "end")
+            note = f"Times are read as the {read_as} of each interval. --stamps {other} changes that."
+            self._context.notes.append(note)
+        return bool(at_end)
 
 
-def _fill_tariffs(columns: list[Column]) -> list[Column]:
-    """Where registers take turns, such as day and night, one that has no value has used nothing."""
-    by_role: dict[str, list[int]] = {}
-    for at, column in enumerate(columns):
-        role = role_of(column.name, unit_in(column.name) or column.unit)
-        if role in FLOWS[:3] and np.isfinite(column.cells.numbers).any() and not column.cells.words.count():
-            by_role.setdefault(role, []).append(at)
-    filled = list(columns)
-    for group in by_role.values():
-        known = [np.isfinite(columns[at].cells.numbers) for at in group]
-        starts, ends, rows = (
-            np.concatenate([getattr(columns[at], name)[mask] for at, mask in zip(group, known, strict=True)])
-            for name in ("starts", "ends", "rows")
-        )
-        order = last_of_each(starts)
-        if len({columns[at].name for at in group}) < 2 or len(order) < len(starts):
-            continue
-        starts, ends = starts[order], np.minimum(ends[order], np.append(starts[order][1:], np.inf))
-        for at, mask in zip(group, known, strict=True):
-            numbers = np.zeros(len(order))
-            numbers[np.searchsorted(starts, columns[at].starts[mask])] = columns[at].cells.numbers[mask]
-            cells = Cells(numbers, columns[at].cells.words.clear(len(order)), columns[at].cells.unit)
-            filled[at] = replace(columns[at], starts=starts, ends=ends, cells=cells, rows=rows[order])
-    return filled
+def _share_out(unit: Unit | None, columns: list[Column]) -> list[Column]:
+    """Give a unit that stands apart to the amounts, and not to the cost or the weather beside them."""
+    numeric = [column.name for column in columns if column.known.any()]
+    if unit is None:
+        # The only numbers in a file, under a name like "Value", are energy or power.
+        plain = len(numeric) == 1 and role_of(numeric[0], UNITS["kWh"]) == ENERGY
+        return [
+            replace(column, role=ENERGY) if plain and column.name in numeric else column for column in columns
+        ]
+    owners = [name for name in numeric if role_of(name, None) in FLOWS]
+    owners = owners or [name for name in numeric if role_of(name, unit) not in WEATHER]
+    return [replace(column, unit=unit) if column.name in owners else column for column in columns]

@@ -13,7 +13,7 @@ from ..errors import UserError
 from ..options import ReadOptions, Stamps
 from .roles import mentions
 from .sheet import Sheet
-from .times import Written, clock_text, looks_like_time, read_times
+from .times import Written, clock_text, date_text, looks_like_time, read_times
 
 _TIME_WORDS = r"\w*(?:time|date|datum|zeit|tijd|stamp)\w*|ts|dt|day|epoch|unix|utc|period"
 _START_WORDS = "start|starting|from|begin|beginning|beginn|von|van|debut"
@@ -25,7 +25,6 @@ _LONGEST_SILENCE = 6 * HOUR
 
 @dataclass(frozen=True)
 class TableTimes:
-    text: pl.Series
     written: Written
     lengths: Floats | None  # by the wall clock, where the table has starts and ends
     stamps: Stamps | None  # None where nothing says which
@@ -48,7 +47,7 @@ def find_times(sheet: Sheet, rows: pl.DataFrame, options: ReadOptions) -> TableT
         return next((at for at in columns if mentions(names[at], _END_WORDS) == ending), None)
 
     def joined(date: str, clock: str | None) -> pl.Series:
-        day = rows[date].str.replace(r"[ T]00:00(?::00)?$", "")
+        day = date_text(rows[date])
         if day.str.contains(":").any():
             return rows[date]
         if clock:
@@ -64,8 +63,7 @@ def find_times(sheet: Sheet, rows: pl.DataFrame, options: ReadOptions) -> TableT
     start_clock, end_clock = first(clocks, False), first(clocks, True)
     date = start_date or dates[0]
     only_ends = start_date is None or (start_clock is None and end_clock is not None)
-    text = joined(date, end_clock if only_ends else start_clock)
-    written = read_times(text, options.date_order)
+    written = read_times(joined(date, end_clock if only_ends else start_clock), options.date_order)
     if mentions(names[date], "utc|gmt"):
         written = Written(written.wall, np.nan_to_num(written.offset))
 
@@ -79,7 +77,7 @@ def find_times(sheet: Sheet, rows: pl.DataFrame, options: ReadOptions) -> TableT
         f"{names[date]} {names.get(start_clock or '')}", _START_WORDS
     )
     stamps = Stamps.END if only_ends else Stamps.START if named_start else None
-    return TableTimes(text, written, lengths, options.stamps or stamps, used)
+    return TableTimes(written, lengths, options.stamps or stamps, used)
 
 
 def usual_step(times: Floats) -> float | None:

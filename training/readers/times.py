@@ -72,12 +72,18 @@ def read_times(column: pl.Series, order: DateOrder | None) -> Written:
     return Written(np.where(abs(seconds - minutes) < 1, minutes, seconds), np.full(len(column), np.nan))
 
 
+def date_text(column: pl.Series) -> pl.Series:
+    """Return dates in a form that a time of day can be added to."""
+    day = column.str.extract(r"^([345][0-9]{4})(?:\.0)?$").cast(pl.Int32) - _SERIAL_OF_1970
+    return day.cast(pl.Date).cast(pl.String).fill_null(column.str.replace(r"[ T]00:00(?::00)?$", ""))
+
+
 def clock_text(column: pl.Series) -> pl.Series:
     """Return the times of day in a column, or null. A range gives its start."""
     text = column.str.to_lowercase().str.replace(r"^1899-12-3[01] |^1904-01-01 ", "")
     text = text.str.replace(r"^1900-01-01 00:00:00$", "24:00")
     text = text.str.replace(r"\s*[-–]\s*[0-9]{1,2}:[0-9:]+\s*(?:[ap]m)?$", "")
-    clock = text.str.contains(rf"^{_CLOCK}\s*[a-z]*$") & text.str.contains("[:h]")
+    clock = text.str.contains(rf"^{_CLOCK}\s*[a-z]*$") & text.str.contains("[0-9][:h][0-9]")
     return text.set(~clock.fill_null(False), None)
 
 

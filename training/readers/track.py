@@ -31,6 +31,8 @@ class Track:
         return replace(self, starts=self.starts[kept], ends=self.ends[kept], values=self.values[kept])
 
     def held(self, until: float) -> "Track":
+        if not len(self.values):
+            return self
         end = min(until, self.starts[-1] + self.holds)
         return self if end <= self.ends[-1] else replace(self, ends=np.append(self.ends[:-1], end))
 
@@ -54,7 +56,7 @@ class Track:
         """Add the other's values for the times that this one doesn't cover."""
         before = np.searchsorted(self.starts, other.starts, side="right") - 1
         begins = np.maximum(other.starts, np.append(self.ends, -np.inf)[before])
-        new = begins < other.ends
+        new = (begins < other.ends) | (begins == other.starts)
         starts = np.append(self.starts, begins[new])
         order = np.argsort(starts, kind="stable")
         starts, ends = starts[order], np.append(self.ends, other.ends[new])[order]

@@ -14,6 +14,10 @@ class Unit:
     zero: float = 0.0
     also: str = ""  # other spellings, in lower case and without punctuation
 
+    @property
+    def is_flow(self) -> bool:
+        return self.quantity in ("energy", "power")
+
     def convert(self, values: Floats) -> Floats:
         return (values - self.zero) * self.scale
 

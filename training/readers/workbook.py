@@ -10,7 +10,7 @@ import fastexcel
 import polars as pl
 
 from ..errors import UserError
-from .sheet import HEAD_ROWS, Rows, Sheet, find_table, tidy, timed_rows
+from .sheet import HEAD_ROWS, Rows, Sheet, find_table, rows_with_time, tidy
 
 MOST_UNPACKED_BYTES = 400_000_000
 MOST_CELLS = 20_000_000
@@ -35,7 +35,7 @@ def open_workbook(path: Path, chosen: str | None) -> Sheet:
         raise UserError("it is damaged, or isn't an xlsx workbook. Unpack it if it is a zip file.") from None
 
     heads = {name: _head(frame) for name, frame in frames.items()}
-    rows = {name: len(timed_rows(head)) for name, head in heads.items()}
+    rows = {name: len(rows_with_time(head)) for name, head in heads.items()}
     # A cover sheet may hold a date or two.
     tables = [name for name, count in rows.items() if count >= min(max(rows.values()), 10)]
     if len(tables) != 1:
