@@ -133,10 +133,10 @@ class Forecaster:
 def _rows(history: History, target: str, origins: Sequence[float]) -> Integers:
     if target not in history.series:
         raise NoHistoryError(target, min(origins, default=history.start))
-    rows, rest = np.divmod(np.asarray(origins) - history.start, HOUR)
+    rows, rest = np.divmod(np.array(origins, float) - history.start, HOUR)
     if rest.any():
         raise ValueError("A forecast starts at the edge of one of the history's hours")
-    return rows.astype(int)
+    return np.array(rows, int)
 
 
 def _reach(trained: TargetModel | None) -> int:

@@ -95,6 +95,8 @@ def write_model(model: Model, path: Path) -> None:
     try:
         draft.write_bytes(data)
         draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
 
@@ -152,6 +154,8 @@ def _model(manifest: object, members: dict[str, bytes]) -> Model:
         raise ModelError(Refusal.UNSUPPORTED, f"the time zone {time_zone!r}") from error
 
     entries = _field(manifest, "targets", dict)
+    if not entries:
+        raise ValueError("it has no targets")
     if len(entries) > MAX_TARGETS:
         raise ModelError(Refusal.OVERSIZED, f"it has over {MAX_TARGETS} targets")
     targets, nodes = {}, 0

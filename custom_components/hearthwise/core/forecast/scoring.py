@@ -14,6 +14,7 @@ LEAST_HOURS = 72
 """Of known truth. With fewer, there is no verdict yet."""
 
 _EVERY = 5  # hours between scored origins, which thus visit every hour of the day
+_WEATHER_BEYOND = 24  # the habit model reads the weather of whole days, so past a forecast's last hour
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,9 @@ def midnights(history: History, rows: Integers) -> Integers:
     return first
 
 
-def scored_rows(history: History, midnight: int, since: int, reach: int) -> Integers:
-    """Return the origins from the time `since` on whose `reach` hours were all over by midnight."""
-    rows = np.arange(max(midnight - 24 * SCORED_DAYS, 1), midnight - reach + 1)
+def scored_rows(history: History, midnight: int, since: int, hours: int) -> Integers:
+    """Return the origins from the time `since` on whose forecasts of `hours` owe nothing to the new day."""
+    rows = np.arange(max(midnight - 24 * SCORED_DAYS, 1), midnight - hours - _WEATHER_BEYOND + 1)
     times = history.start + HOUR * rows
     scored: Integers = rows[(times >= since) & (times // HOUR % _EVERY == 0)]
     return scored

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...arrays import Floats, Integers
+from ...arrays import Booleans, Floats, Integers
 from ...history.clock import LocalTime
 from ...history.series import Kind
 
@@ -62,7 +62,7 @@ class Days:
     """A target's days before each origin. Gaps are filled with what is usual for the hour."""
 
     def __init__(self, kind: Kind, slots: Integers, values: Floats, closing: Floats) -> None:
-        """`slots` are the origins, `values` (origins, DAYS, 24), and `closing` is for each day's last hour."""
+        """`slots` are the origins, `values` (origins, DAYS, 24), and `closing` how each day ended."""
         known = np.isfinite(values)
         values = np.where(known, values, 0)
         if kind is Kind.ENERGY:
@@ -71,10 +71,10 @@ class Days:
         self.kind = kind
         self.known: Floats = known.astype(float)
         self.day_known: Floats = self.known @ np.full(24, 1 / 24)
-        total, self.evidence = USUAL @ values, USUAL @ self.known
-        self.level: Floats = total.sum(1, keepdims=True) / (self.evidence.sum(1, keepdims=True) + TINY)
-        doubt = 0.01 * self.evidence.max(1, keepdims=True) + TINY
-        self.usual: Floats = (total + doubt * self.level) / (self.evidence + doubt)
+        total, weight = USUAL @ values, USUAL @ self.known
+        self.level: Floats = total.sum(1, keepdims=True) / (weight.sum(1, keepdims=True) + TINY)
+        doubt = 0.01 * weight.max(1, keepdims=True) + TINY
+        self.usual: Floats = (total + doubt * self.level) / (weight + doubt)
         self.surprise: Floats = (values - self.usual[:, None]) * self.known
         self.values: Floats = self.surprise + self.usual[:, None]
         self.closing: Floats = np.where(np.isfinite(closing), closing, self.values[:, :, -1])
@@ -85,6 +85,17 @@ class Days:
     def latest(self) -> Floats:
         """How the target stood at each origin, (origins, 1)."""
         return self.closing[:, -1:]
+
+    @property
+    def novelty(self) -> Floats:
+        """1 after a day of history, and ever less with more, (origins, 1)."""
+        novelty: Floats = 2 / (1 + self.day_known.sum(axis=1, keepdims=True))
+        return novelty
+
+    def same_type(self, days: int) -> Booleans:
+        """Mark the last days' hours that, like the hour ahead, are in a weekend, or like it are not."""
+        by_date = self._same_type[:, :, -days:, None]
+        return np.where(self._past_midnight[:, None], by_date[:, 1], by_date[:, 0])
 
     def average(self, values: Floats, weights: Floats, other_type: float = 1, doubt: float = TINY) -> Floats:
         """Average days that are zero in their gaps, for each hour ahead.

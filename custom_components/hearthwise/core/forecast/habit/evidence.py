@@ -5,45 +5,78 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Integers
+from .bounds import gather_bound_clues
 from .clues import daily_profile, gather_clues
 from .days import AGE, Days, days_before
-from .spread import bound_clues, spread_of
+from .likeness import unlikeness_of
+from .spread import spread_of
 from .wall import Wall
-from .weather import Climate
+from .weather import Temperatures
+
+
+@dataclass(frozen=True)
+class Weights:
+    """How far to follow each clue. There may be one set for all origins, or a leading axis of origins."""
+
+    value: Floats  # (clues,)
+    bounds: Floats  # (2, bound clues)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A forecast is linear in it. The first axis is the origin, and the second the hour ahead."""
+    """A forecast is linear in it."""
 
-    profile: Floats  # NaN where nothing is known
-    scale: Floats  # how large errors have been of late
-    clues: Floats
-    prior: Floats  # a weight for each clue
-    bound_clues: Floats
-    bound_shares: Floats
+    profile: Floats  # (origins, 24); NaN where nothing is known
+    scale: Floats  # (origins, 1): how large errors have been of late
+    clues: Floats  # (origins, clues, 24)
+    bound_clues: Floats  # (origins, 2, bound clues, 24)
+    bound_shares: Floats  # (bound clues, 24)
+    prior: Weights
 
     def expected(self, weights: Floats) -> Floats:
-        return self.profile + (self.clues @ weights[..., None])[..., 0]
+        return self.profile + (weights[..., None, :] @ self.clues)[:, 0]
 
-    def margins(self, expected: Floats) -> Floats:
-        """Return the clues to how far each bound lies from the expected value."""
-        return self.bound_clues - expected[..., None] * self.bound_shares
+    def bounds(self, expected: Floats, weights: Floats) -> Floats:
+        """Return the low and the high, (origins, 2, 24)."""
+        kept = 1 - weights @ self.bound_shares
+        return kept * expected[:, None] + (weights[..., None, :] @ self.bound_clues)[:, :, 0]
 
 
-def gather_evidence(wall: Wall, climate: Climate, origins: Integers, guessed: list[Floats]) -> Evidence:
-    """Origins index the wall. `guessed` holds the expected values of the days between them and the forecast."""
-    ahead = origins + 24 * len(guessed)
-    values, closing = days_before(wall.values, ahead), wall.closing[ahead[:, None] - 24 * (AGE - 1) - 1]
-    if guessed:
-        values[:, -len(guessed) :] = np.stack(guessed, axis=1)
-        closing[:, -len(guessed) :] = np.nan
-    days = Days(wall.kind, 24 * wall.first_day + ahead, values, closing)
-    profile, spread = daily_profile(days), spread_of(days)
-    clues = gather_clues(days, profile, spread, climate.around(ahead, days.known))
-    columns = np.empty((len(origins), 24, len(clues)))
-    for index, clue in enumerate(clues):
-        columns[:, :, index] = clue.values
-    profile[~days.day_known.any(axis=1)] = np.nan
-    prior = np.array([clue.prior(wall.kind) for clue in clues])
-    return Evidence(profile, spread.lately, columns, prior, *bound_clues(days, spread))
+class Witness:
+    """Gathers evidence from one stretch of history."""
+
+    def __init__(self, wall: Wall) -> None:
+        self._wall = wall
+        self._temperatures = None if wall.temperature is None else Temperatures(wall.temperature)
+
+    def evidence(self, slots: Integers, guessed: list[Floats]) -> Evidence:
+        """Look at the 24 hours from each origin, or from the end of the days `guessed` after it."""
+        wall, slots = self._wall, slots + 24 * len(guessed)
+        origins = slots - 24 * wall.first_day
+        values, closing = days_before(wall.values, origins), wall.closing[origins[:, None] - 24 * AGE + 23]
+        if guessed:
+            values[:, -len(guessed) :] = np.stack(guessed, axis=1)
+            closing[:, -len(guessed) :] = np.nan
+        days = Days(wall.kind, slots, values, closing)
+        profile, spread, unlikeness = daily_profile(days), spread_of(days), unlikeness_of(days)
+        weather = self._temperatures.around(origins, days.known) if self._temperatures else None
+        clues = gather_clues(days, profile, spread, unlikeness, weather)
+        bound_clues = gather_bound_clues(days, spread, unlikeness, weather)
+        return Evidence(
+            profile=np.where(days.day_known.any(axis=1, keepdims=True), profile, np.nan),
+            scale=spread.lately,
+            clues=_stacked([clue.values for clue in clues], (len(slots), 24)).swapaxes(0, 1),
+            bound_clues=_stacked([clue.values for clue in bound_clues], (2, len(slots), 24)).swapaxes(0, 2),
+            bound_shares=_stacked([clue.share for clue in bound_clues], (24,)),
+            prior=Weights(
+                np.array([clue.prior(wall.kind) for clue in clues]),
+                np.array([(clue.low, clue.high) for clue in bound_clues]).T,
+            ),
+        )
+
+
+def _stacked(arrays: list[Floats] | list[Floats | float], shape: tuple[int, ...]) -> Floats:
+    stack = np.empty((len(arrays), *shape))
+    for index, array in enumerate(arrays):
+        stack[index] = array
+    return stack

@@ -1,7 +1,6 @@
 """Forecast from many origins, each with the fit of its own day."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +9,10 @@ from ...history.series import History
 from ..bands import Bands
 from ..digest import digest
 from .days import DAYS, LEAD
-from .evidence import Evidence, gather_evidence
-from .fitting import FIT_DAYS, Fit, Lessons, lesson_slots
+from .evidence import Weights, Witness
+from .fitting import FIT_DAYS, Lessons, lesson_slots
 from .wall import Wall, on_the_wall, slots_of
-from .weather import LAG_DAYS, Climate
+from .weather import LAG_DAYS
 
 LOOKBACK_DAYS = FIT_DAYS + DAYS + LAG_DAYS
 MAX_HOURS = 168
@@ -21,7 +20,7 @@ MAX_HOURS = 168
 _KEPT_FITS = 32
 _AT_ONCE = 48  # origins, whose days then fit the processor's cache
 
-type Fits = dict[int, tuple[int, Fit]]
+type Fits = dict[int, tuple[int, Weights]]
 """By local day, with a digest of the history that the fit was made from."""
 
 
@@ -38,32 +37,31 @@ def habit_forecasts(
     days_ahead = int(leads.max()) // 24 + 1
     wall = on_the_wall(history, target, int(days[0]) - LOOKBACK_DAYS, int(days[-1]) + days_ahead + 1)
     daily = _daily_fits(wall, days.tolist(), {} if fits is None else fits)
-    weights = np.array([fit.weights for fit in daily])[day_index]
-    bound_weights = np.array([fit.bound_weights for fit in daily])[day_index]
+    value, bounds = np.array([fit.value for fit in daily]), np.array([fit.bounds for fit in daily])
 
-    wall = wall.since(int(days[0]) - DAYS - LAG_DAYS)
-    climate, origins = Climate(wall.temperature), origins - 24 * wall.first_day
+    witness = Witness(wall.since(int(days[0]) - DAYS - LAG_DAYS))
     parts = [
-        _forecast(wall, climate, origins[part], weights[part], bound_weights[part], days_ahead)
+        _forecast(
+            witness, origins[part], Weights(value[day_index[part]], bounds[day_index[part]]), days_ahead
+        )
         for part in _parts(len(origins))
     ]
-    return Bands(*np.take_along_axis(np.concatenate(parts, axis=1), leads[None], axis=2)).within(wall.kind)
+    by_hour = np.take_along_axis(np.concatenate(parts), leads[:, None], axis=2)
+    return Bands(*by_hour.swapaxes(0, 1)).within(wall.kind)
 
 
-def _forecast(
-    wall: Wall, climate: Climate, origins: Integers, weights: Floats, bound_weights: Floats, days: int
-) -> Floats:
-    """Return the value, low and high. Each further day is forecast as if those before it came true."""
+def _forecast(witness: Witness, slots: Integers, weights: Weights, days: int) -> Floats:
+    """Return (origins, 3, hours). Each further day is forecast as if those before it had come true."""
     guessed: list[Floats] = []
-    bounds = []
+    bands = []
     for _ in range(days):
-        evidence = gather_evidence(wall, climate, origins, guessed)
-        guessed.append(expected := evidence.expected(weights))
-        bounds.append(expected[:, None] + bound_weights @ evidence.margins(expected).swapaxes(1, 2))
-    return np.stack([np.concatenate(guessed, axis=1), *np.concatenate(bounds, axis=2).swapaxes(0, 1)])
+        evidence = witness.evidence(slots, guessed)
+        guessed.append(expected := evidence.expected(weights.value))
+        bands.append(np.concatenate([expected[:, None], evidence.bounds(expected, weights.bounds)], axis=1))
+    return np.concatenate(bands, axis=2)
 
 
-def _daily_fits(wall: Wall, days: list[int], kept: Fits) -> list[Fit]:
+def _daily_fits(wall: Wall, days: list[int], kept: Fits) -> list[Weights]:
     keys = {day: _source(wall, day) for day in days}
     if stale := [day for day in days if day not in kept or kept[day][0] != keys[day]]:
         lessons = _lessons(wall, np.unique(np.concatenate([lesson_slots(day) for day in stale])))
@@ -76,24 +74,16 @@ def _daily_fits(wall: Wall, days: list[int], kept: Fits) -> list[Fit]:
 
 def _source(wall: Wall, day: int) -> int:
     hours = slice(24 * (day - LOOKBACK_DAYS - wall.first_day), 24 * (day - wall.first_day))
-    return hash((wall.kind, digest(wall.values[hours], wall.closing[hours], wall.temperature[hours])))
+    read = [one[hours] for one in (wall.values, wall.closing, wall.temperature) if one is not None]
+    return hash((wall.kind, digest(*read)))
 
 
 def _lessons(wall: Wall, slots: Integers) -> Lessons:
-    origins = slots - 24 * wall.first_day
-    truth = wall.values[origins[:, None] + LEAD]
+    truth = wall.values[slots[:, None] - 24 * wall.first_day + LEAD]
     # The first always stays, so that there is a prior to fall back on.
     useful = np.isfinite(truth).any(axis=1) | (slots == slots[0])
-    slots, origins, climate = slots[useful], origins[useful], Climate(wall.temperature)
-    parts = [gather_evidence(wall, climate, origins[part], []) for part in _parts(len(origins))]
-    return Lessons(slots, _joined(parts), truth[useful])
-
-
-def _joined(parts: list[Evidence]) -> Evidence:
-    by_origin = ("profile", "scale", "clues", "bound_clues")
-    return replace(
-        parts[0], **{name: np.concatenate([getattr(part, name) for part in parts]) for name in by_origin}
-    )
+    slots, witness = slots[useful], Witness(wall)
+    return Lessons(slots, [witness.evidence(slots[part], []) for part in _parts(len(slots))], truth[useful])
 
 
 def _parts(count: int) -> Iterator[slice]:

@@ -14,22 +14,24 @@ _WIDEST_OFFSET = 16  # hours between any wall clock and UTC, and to spare
 def slots_of(history: History, rows: Integers) -> Integers:
     """Return the wall-clock hour of each row, counted from 1970-01-01 00:00 local time."""
     clock = local_time(history.start + HOUR * rows, history.time_zone)
-    return 24 * clock.day + clock.hour.astype(int)
+    slots: Integers = 24 * clock.day + clock.hour.astype(int)
+    return slots
 
 
 @dataclass(frozen=True)
 class Wall:
-    """Whole local days of a target, and for energy of the outdoor temperature, with NaN for what is unknown."""
+    """Whole local days of a target, and for energy of the outdoor temperature. NaN is unknown."""
 
     kind: Kind
     first_day: int
     values: Floats
     closing: Floats
-    temperature: Floats
+    temperature: Floats | None
 
     def since(self, day: int) -> "Wall":
         hours = slice(24 * (day - self.first_day), None)
-        return Wall(self.kind, day, self.values[hours], self.closing[hours], self.temperature[hours])
+        temperature = None if self.temperature is None else self.temperature[hours]
+        return Wall(self.kind, day, self.values[hours], self.closing[hours], temperature)
 
 
 def on_the_wall(history: History, target: str, first_day: int, stop_day: int) -> Wall:
@@ -46,8 +48,8 @@ def on_the_wall(history: History, target: str, first_day: int, stop_day: int) ->
             taken[~np.isfinite(taken)] = np.nan
         return taken
 
-    series = history.series[target]
-    weather = history.series.get("temperature") if series.kind is Kind.ENERGY else None
+    series, weather = history.series[target], history.series.get("temperature")
     values = take(series.values)
     closing = values if series.closing is None else take(series.closing)
-    return Wall(series.kind, first_day, values, closing, take(weather.values if weather else None))
+    temperature = take(weather.values if weather else None) if series.kind is Kind.ENERGY else None
+    return Wall(series.kind, first_day, values, closing, temperature)

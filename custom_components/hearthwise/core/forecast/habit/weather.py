@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Integers
-from .days import DAYS, LEAD, TINY, USUAL, days_before
+from .days import LEAD, TINY, USUAL, days_before
 
 LAG_DAYS = 3
 """How much further back than the target the temperature is read."""
@@ -28,7 +28,7 @@ class Weather:
     days = _DAYS
 
 
-class Climate:
+class Temperatures:
     """One stretch of temperatures, on the wall clock."""
 
     def __init__(self, temperature: Floats) -> None:

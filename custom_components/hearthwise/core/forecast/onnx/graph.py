@@ -27,7 +27,7 @@ _NODE = {1: "input", 2: "output", 3: "name", 4: "op_type", 5: "attribute", 6: "d
 _ATTRIBUTE = {1: "name", 2: "float", 3: "int", 4: "string", 8: "ints", 9: "strings", 20: "type"}
 _TENSOR = {1: "dims", 2: "data_type", 8: "name", 9: "raw_data"}
 _FLOAT, _INT64 = 1, 7
-_DATA_TYPES = {_FLOAT: np.dtype("<f4"), _INT64: np.dtype("<i8")}
+_DATA_TYPES: dict[int, np.dtype[Any]] = {_FLOAT: np.dtype("<f4"), _INT64: np.dtype("<i8")}
 _INT_ATTRIBUTE, _INTS_ATTRIBUTE = 2, 7
 _IR_VERSION = 8
 

@@ -54,7 +54,7 @@ class Message:
 
     def _all[T](self, name: str, kind: type[T]) -> list[T]:
         found = self._fields.get(name, [])
-        values = [value for value in found if isinstance(value, kind)]
+        values: list[T] = [value for value in found if isinstance(value, kind)]
         if len(values) < len(found):
             raise ModelError(Refusal.DAMAGED, f"the {name} of an ONNX {self._what} has the wrong type")
         return values

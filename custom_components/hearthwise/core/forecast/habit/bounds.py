@@ -1,0 +1,70 @@
+"""The clues to the bounds of the 80% interval."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from .days import AGE, TINY, Days, blur, fading, recency
+from .likeness import Unlikeness
+from .spread import Spread
+from .weather import Weather
+
+QUANTILES = np.array([0.1, 0.9])
+
+_DAYS = 42
+_STEPS = np.linspace(0, 1, 32) ** 2  # of a histogram: fine at the bottom, where a home idles
+_SOFTNESS = 0.07  # a quantile is averaged over this much probability on either side
+
+
+@dataclass(frozen=True)
+class BoundClue:
+    """A proposed distance from the expected value to each bound: `values`, less `share` of that value."""
+
+    values: Floats  # broadcast to (2, origins, 24)
+    share: Floats | float
+    low: float  # how far to follow it in a home that is new to us
+    high: float
+
+
+def gather_bound_clues(
+    days: Days, spread: Spread, unlikeness: Unlikeness, weather: Weather | None
+) -> list[BoundClue]:
+    alike = np.exp(-2.5 * unlikeness.last_day) * recency(20) * np.where(AGE % 7 == 0, 2, 1)
+    if weather:
+        alike *= weather.likeness
+    alike = alike[:, -_DAYS:, None] * np.where(days.same_type(_DAYS), 1, 0.3)
+    on_this_weekday = days.average(np.abs(days.surprise), recency(56) * (AGE % 7 == 0), doubt=0.1)
+    idle = days.values[:, -1].min(axis=1, keepdims=True)
+    return [
+        BoundClue(_quantiles(days, alike, hours=0.75), 1, 0.4, 0.25),
+        BoundClue(_quantiles(days, recency(2)[None, -8:, None], hours=1), 1, 0.3, 0.1),
+        BoundClue(np.stack([idle, days.level]), 1, 0.2, -0.15),
+        BoundClue(days.usual, 1, 0, 0),
+        BoundClue(days.latest * fading(2), fading(2), 0.05, 0.05),
+        BoundClue(spread.by_hour @ blur(1), 0, -0.05, 0.5),
+        BoundClue(spread.by_hour * fading(2), 0, 0, -0.1),
+        BoundClue(spread.lately, 0, -0.05, 0.4),
+        BoundClue(on_this_weekday @ blur(1.5), 0, 0, 0.2),
+        BoundClue(spread.overall * days.novelty, 0, -0.3, 0.5),
+    ]
+
+
+def _quantiles(days: Days, weights: Floats, hours: float) -> Floats:
+    """Return QUANTILES of the last days, weighted and pooled with the hours nearby: (2, origins, 24).
+
+    Histograms spare us sorting. Each value is shared by two steps, so the result moves smoothly with it.
+    """
+    values, known = days.values[:, -weights.shape[1] :], days.known[:, -weights.shape[1] :]
+    least = values.min(axis=(1, 2), keepdims=True)
+    span = values.max(axis=(1, 2), keepdims=True) - least
+    place = np.sqrt((values - least) / (span + TINY)) * (len(_STEPS) - 1)
+    step = place.astype(int).clip(max=len(_STEPS) - 2)
+    cells = (step + len(_STEPS) * np.arange(len(values) * 24).reshape(-1, 1, 24)).ravel()
+    weights, size = weights * (known + 1e-3) + TINY, len(values) * 24 * len(_STEPS)
+    upper = (weights * (place - step)).ravel()
+    counts = np.bincount(cells, weights.ravel() - upper, size) + np.bincount(cells + 1, upper, size)
+    below = (blur(hours) @ counts.reshape(-1, 24, len(_STEPS))).cumsum(axis=2)
+    passed = (QUANTILES[:, None, None, None] - below[:, :, :-1] / below[:, :, -1:]) / (2 * _SOFTNESS) + 0.5
+    quantiles: Floats = least[:, 0] + span[:, 0] * (passed.clip(0, 1) @ np.diff(_STEPS))
+    return quantiles
