@@ -1,6 +1,7 @@
 """Set Hearthwise up as its owner would: through the config flow, accepting what each form suggests."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from .home import PRICE
@@ -12,15 +13,24 @@ _ROOM_FLOW = "config/config_entries/subentries/flow"
 
 def set_up_hearthwise(client: Client, **answers: Any) -> str:
     """Add the home, and a room for each area. Return the entry's id once every room is running."""
+    entry_id = add_home(client, **answers)
+    wait_until_running(client, add_rooms(client, entry_id))
+    return entry_id
+
+
+def add_home(client: Client, **answers: Any) -> str:
     form = client.rest("POST", _HOME_FLOW, json={"handler": "hearthwise"})
-    entry_id: str = _submit(client, _HOME_FLOW, form, price_entities=[PRICE], **answers)["result"]["entry_id"]
-    areas = client.command("config/area_registry/list")
+    return str(_submit(client, _HOME_FLOW, form, price_entities=[PRICE], **answers)["result"]["entry_id"])
+
+
+def add_rooms(client: Client, entry_id: str) -> list[str]:
+    """Add a room for each area, and return the areas' ids."""
+    areas = [area["area_id"] for area in client.command("config/area_registry/list")]
     for area in areas:
         form = client.rest("POST", _ROOM_FLOW, json={"handler": [entry_id, "room"]})
-        form = _submit(client, _ROOM_FLOW, form, area=area["area_id"])
-        _submit(client, _ROOM_FLOW, form, power_sensor=f"sensor.{area['area_id']}_heater_power")
-    wait_until_running(client, [area["area_id"] for area in areas])
-    return entry_id
+        form = _submit(client, _ROOM_FLOW, form, area=area)
+        _submit(client, _ROOM_FLOW, form, power_sensor=f"sensor.{area}_heater_power")
+    return areas
 
 
 def wait_until_running(client: Client, rooms: list[str]) -> None:
@@ -33,12 +43,9 @@ def wait_until_running(client: Client, rooms: list[str]) -> None:
             return False  # it reloads whenever a room is added
 
     for room in reversed(rooms):
-        wait_for(
-            lambda room=room: shows("hearthwise/room_card", "week", entity_id=f"climate.{room}"),  # type: ignore[misc]
-            f"a plan for {room}",
-            timeout=600,
-        )
-    wait_for(lambda: shows("hearthwise/home_card", "forecast"), "the energy forecast", timeout=600)
+        has_plan = partial(shows, "hearthwise/room_card", "week", entity_id=f"climate.{room}")
+        wait_for(has_plan, f"a plan for {room}", timeout=600)
+    wait_for(partial(shows, "hearthwise/home_card", "forecast"), "the energy forecast", timeout=600)
 
 
 def _submit(client: Client, flow: str, form: Mapping[str, Any], **answers: Any) -> Any:

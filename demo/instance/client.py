@@ -35,7 +35,7 @@ class Client:
         self._http.trust_env = False  # no proxy between us and loopback
         self._http.headers["Authorization"] = f"Bearer {token}"
         address = url.replace("http", "ws", 1) + "/api/websocket"
-        self._socket = connect(address, proxy=None, max_size=None, max_queue=None, ping_interval=None)
+        self._socket = connect(address, legacy=True, proxy=None, max_size=None, ping_interval=None)
         self._socket.recv()
         self._socket.send(json.dumps({"type": "auth", "access_token": token}))
         if (answer := json.loads(self._socket.recv()))["type"] != "auth_ok":
@@ -55,7 +55,7 @@ class Client:
         """Send a websocket command and return its result."""
         number = next(self._ids)
         self._socket.send(json.dumps({"id": number, "type": command, **fields}))
-        while (answer := json.loads(self._socket.recv(timeout=120)))["id"] != number:
+        while (answer := json.loads(self._socket.recv(timeout=900)))["id"] != number:
             pass
         if not answer["success"]:
             raise ApiError(f"{command}: {answer['error']['message']}")

@@ -65,7 +65,8 @@ def write_users(folder: Path) -> tuple[str, str]:
         # Show times as the home keeps them, wherever the browser is.
         locale = {"time_zone": "server", "time_format": "24", "first_weekday": "monday"}
         write_store(folder, f"frontend.user_data_{name}", {"language": locale})
-    data = {"users": users, "groups": [], "credentials": [], "refresh_tokens": refresh_tokens}
+    groups = [{"id": user["group_ids"][0]} for user in users]
+    data = {"users": users, "groups": groups, "credentials": [], "refresh_tokens": refresh_tokens}
     write_store(folder, "auth", data)
     return access_tokens[0], access_tokens[1]
 
