@@ -3,9 +3,8 @@
 import csv
 from collections.abc import Iterator
 from functools import partial
-from io import StringIO
-from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 import polars as pl
 from charset_normalizer import from_bytes
@@ -13,7 +12,7 @@ from charset_normalizer import from_bytes
 from ..errors import UserError
 from .sheet import HEAD_ROWS, Rows, Sheet, find_table, rows_with_time, tidy
 
-LONGEST_ROW = 4_000_000
+MOST_HEAD_CHARACTERS = 8_000_000
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_BYTES = 1 << 16
@@ -30,13 +29,19 @@ def open_delimited(path: Path) -> Sheet:
         raise UserError("it is neither text nor an xlsx workbook. Save it as CSV or xlsx.")
 
     with path.open(encoding=match.encoding, errors="replace") as file:
-        start = file.read(2 * LONGEST_ROW).removeprefix("\ufeff")
-    lines = list(islice(StringIO(start), HEAD_ROWS))
-    if max(map(len, lines), default=0) > LONGEST_ROW:
-        raise UserError(f"it has a row of more than {LONGEST_ROW:,} characters.")
+        lines = _first_lines(file)
     heads = {separator: _split(lines, separator) for separator in _SEPARATORS}
     separator = max(heads, key=lambda one: (len(rows_with_time(heads[one])), sum(map(len, heads[one][:1]))))
     return find_table(heads[separator], separator, partial(_batches, path, match.encoding, separator))
+
+
+def _first_lines(file: TextIO) -> list[str]:
+    lines, room = [], MOST_HEAD_CHARACTERS
+    for _ in range(HEAD_ROWS):
+        lines.append(file.readline(room + 1).removeprefix("\ufeff"))
+        if (room := room - len(lines[-1])) < 0:
+            raise UserError(f"its first rows have more than {MOST_HEAD_CHARACTERS:,} characters.")
+    return lines
 
 
 def _split(lines: list[str], separator: str) -> Rows:
@@ -52,16 +57,21 @@ def _batches(path: Path, encoding: str, separator: str, width: int) -> Iterator[
     widest_row = separator.join(schema) + "\n"
     with path.open(encoding=encoding, errors="replace") as file:
         while text := file.read(min(_BATCH_CHARACTERS, 16 * _BATCH_CELLS // width)):
-            text += file.readline(LONGEST_ROW)
-            # A quoted cell may hold line ends.
-            for _ in range(HEAD_ROWS if text.count('"') % 2 else 0):
-                text += (line := file.readline(LONGEST_ROW))
-                if line.count('"') % 2:
-                    break
-            rows = widest_row + text.removeprefix("\ufeff").replace(f'{separator} "', f'{separator}"')
+            text += file.readline(MOST_HEAD_CHARACTERS)
+            rows = (
+                _finish_quotes(text, file).replace(f'{separator} "', f'{separator}"') if '"' in text else text
+            )
+            content = (widest_row + rows.removeprefix("\ufeff")).encode()
             try:
-                yield pl.read_csv(
-                    rows.encode(), separator=separator, schema=schema, truncate_ragged_lines=True
-                )
+                yield pl.read_csv(content, separator=separator, schema=schema, truncate_ragged_lines=True)
             except pl.exceptions.PolarsError:
                 raise UserError('it has a quotation mark (") that is out of place or never closed.') from None
+
+
+def _finish_quotes(text: str, file: TextIO) -> str:
+    """Read on to the end of a quoted cell that holds line ends."""
+    for _ in range(HEAD_ROWS if text.count('"') % 2 else 0):
+        text += (line := file.readline(MOST_HEAD_CHARACTERS))
+        if line.count('"') % 2:
+            break
+    return text

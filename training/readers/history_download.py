@@ -12,7 +12,7 @@ from ..errors import UserError
 from .column import Column, Context
 from .document import Document, last_of_each
 from .interpret import read_column
-from .numbers import Cells, read_cells
+from .numbers import Cells, no_words, read_cells
 from .sheet import HISTORY_HEADER, ROW, Sheet
 from .times import Written, read_times
 from .track import Track
@@ -33,7 +33,7 @@ _ENTITY_ID = r"^[a-z0-9_]+\.[a-z0-9_]+$"
 def read_history_download(sheet: Sheet, context: Context) -> Document:
     positions = {at: key for key in (*HISTORY_HEADER, *_ATTRIBUTES) if (at := sheet.position(key))}
     batches = [_parse(batch.rename(positions), sheet, context) for batch in sheet.batches(list(positions))]
-    rows = pl.concat(batches, rechunk=False)
+    rows = pl.concat(batches, how="diagonal", rechunk=False)
     if (count := rows["entity"].n_unique()) > MOST_ENTITIES:
         raise UserError(f"it has {count:,} entities, and the limit is {MOST_ENTITIES:,}. Download fewer.")
     written = Written(rows["wall"].to_numpy(), rows["offset"].to_numpy())
@@ -43,8 +43,10 @@ def read_history_download(sheet: Sheet, context: Context) -> Document:
 
 def _parse(batch: pl.DataFrame, sheet: Sheet, context: Context) -> pl.DataFrame:
     """Turn a batch's text into numbers and categories, which take a fraction of the memory."""
-    entity = pl.col("entity_id").str.to_lowercase()
-    names = batch.select(entity.unique()).to_series()
+    entity = pl.col("entity_id")
+    names = batch["entity_id"].unique()
+    if (names != names.str.to_lowercase()).any():
+        batch, names = batch.with_columns(entity.str.to_lowercase()), names.str.to_lowercase()
     # Files that were joined by hand repeat the header, and spreadsheets add totals. Neither has a time.
     timed = pl.col("last_changed").str.contains("[0-9]").fill_null(False)
     if len(odd := names.filter(~names.str.contains(_ENTITY_ID).fill_null(False))):
@@ -58,7 +60,7 @@ def _parse(batch: pl.DataFrame, sheet: Sheet, context: Context) -> pl.DataFrame:
         row = batch.row(int(bad[0]), named=True)
         raise UserError(f"row {row[ROW]} has {row['last_changed'] or ''!r} where a time should be.")
 
-    attributes = [name for name in _ATTRIBUTES if name in batch.columns]
+    attributes = [name for name in _ATTRIBUTES if name in batch.columns and batch[name].count()]
     texts = [batch[name] for name in ("state", *attributes)]
     state, *others = read_cells(texts, sheet.separator, context.options.decimal)
     return pl.DataFrame(
@@ -109,7 +111,7 @@ def _with_attributes(column: Column, rows: pl.DataFrame) -> list[Column]:
     def cells(*attributes: str) -> Cells:
         present = [pl.col(name).fill_nan(None) for name in attributes if name in rows.columns]
         numbers = rows.select(pl.coalesce(present)).to_series() if present else rows["number"] * np.nan
-        return Cells(numbers.to_numpy().astype(float).round(3), column.cells.words.clear(len(rows)))
+        return Cells(numbers.to_numpy().astype(float).round(3), no_words(len(rows)))
 
     settings, measured = device
     return [

@@ -29,13 +29,11 @@ def read_column(column: Column, context: Context) -> list[Track]:
     stated = context.role(column.name) or column.role
     unit = context.unit(column.name) or column.cells.unit or unit_in(column.name) or column.unit
     role = stated or _checked_against_values(role_of(column.name, unit), column)
-    if role in FLOWS and not (unit := unit or context.unnamed_unit) and not stated and _is_text(column):
-        role = Kind.MEASUREMENT
     if role == IGNORE or not (column.known.any() or column.cells.words.count()):
         return []
 
     if role in FLOWS:
-        if unit and not unit.is_flow:
+        if (unit := unit or context.unnamed_unit) and not unit.is_flow:
             raise UserError(f"{column.name!r} is in {unit.symbol}, which is neither energy nor power.")
         column.refuse_words(column.cells.numbers, "a number")
         if not column.known.any():
@@ -69,7 +67,11 @@ def _checked_against_values(role: str, column: Column) -> str:
     numbers = column.cells.numbers[column.known]
     if role in STATES and ((numbers < 0) | (numbers > 1)).any():
         return Kind.MEASUREMENT
-    if role in (*SETTINGS, *WEATHER) and role not in ("condition", "wind_bearing") and not len(numbers):
+    if (
+        role in (*SETTINGS, *WEATHER, *FLOWS)
+        and role not in ("condition", "wind_bearing")
+        and not len(numbers)
+    ):
         return Kind.MEASUREMENT
     # A room's temperature that moves in half degrees is what somebody set, not what a sensor read.
     named = not column.logged and mentions(column.name, "room") and mentions(column.name, "temp|temperature")

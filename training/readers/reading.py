@@ -84,6 +84,8 @@ def read(
     # What was assumed about a flow matters only if it is part of the consumption.
     telling = [track for track in used if track.role not in FLOWS or track.name not in named]
     notes = context.notes + [track.assumption for track in telling if track.assumption]
+    if not any(history.targets for history in histories):
+        notes.append("If a column holds the home's consumption, name it with --energy NAME.")
     read_names = {track.name for track in used}
     unused = [name for name in dict.fromkeys(context.names_seen) if name not in read_names]
     return Reading(overlay(histories, zone), formats, named, consumption, unused, list(dict.fromkeys(notes)))

@@ -1,6 +1,7 @@
 """What a column or an entity holds, going by its name."""
 
 import re
+from functools import lru_cache
 from unicodedata import normalize
 
 from hearthwise.core.history.series import ENERGY, WEATHER, Kind
@@ -32,15 +33,17 @@ _FILLER_WORDS = (
 )
 _NOT_ELECTRICITY = (
     "gas|water(?! heater)|factor|reactive|apparent|voltage|frequency|forecast|max|(?<![0-9] )min|limit"
-    "|radiation|irradiance|co2|level|soc|capacity|prices?|prijs|prix|(?:per|p|c|ct|eur) kwh"
+    "|radiation|irradiance|co2|level|soc|capacity|prices?|prijs|prix|per kwh"
 )
 # These say nothing about the home, or only repeat its consumption.
 _BOOKKEEPING = "costs?|kosten|compensation|eur|usd|gbp|pence|id|ean|code|serial|account|mpan|mprn|unnamed"
+# 1.8.0 and 2.8.0 are the standard codes of a meter's two counters.
 _DIRECTIONS = {
     EXPORT: "export(?:ed)?|inject(?:ion|ie)|return(?:ed)?|feed ?in|to grid|received"
-    "|einspeisung|teruglevering",
+    "|einspeisung|teruglevering|2 8 [012]",
     SOLAR: "solar|pv|photovoltaics?|production|produced|generation|generated|gen|yield|erzeugung",
-    IMPORT: "import(?:ed)?|offtake|grid|delivered|afname|levering|(?:netz)?bezug|soutirage|prelevement",
+    IMPORT: "import(?:ed)?|offtake|grid|delivered|afname|levering|(?:netz)?bezug|soutirage|prelevement"
+    "|1 8 [012]",
 }
 _WEATHER = {
     "temperature": "temp(?:erature?|eratuur)?|drybulb(?:temperature)?",
@@ -63,10 +66,11 @@ _NOT_A_LIGHT = (
 )
 
 
+@lru_cache(maxsize=1024)
 def words(name: str) -> str:
     """Return a name as plain words with spaces between them."""
     plain = re.sub("[\u0300-\u036f]", "", normalize("NFKD", name))
-    spaced = re.sub(r"(?i)(kwh|kw\b)|(?-i:(?<=[a-z]{2})(?=[A-Z]))", r" \1", plain)
+    spaced = re.sub(r"(?i)(kwh|kw\b)s?|(?-i:(?<=[a-z]{2})(?=[A-Z]))", r" \1", plain)
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
@@ -116,8 +120,8 @@ def role_of(name: str, unit: Unit | None) -> str:
 
 
 def tells_flows_apart(label: str) -> bool:
-    """Whether a text cell says that its row is something other than electricity used."""
-    return mentions(label, f"gas|water|{_DIRECTIONS[EXPORT]}|{_DIRECTIONS[SOLAR]}")
+    """Whether a text cell gives its row's unit, or says that it is something other than electricity used."""
+    return mentions(label[:300], f"kwh?|wh|gas|water|{_DIRECTIONS[EXPORT]}|{_DIRECTIONS[SOLAR]}")
 
 
 def _role_of_entity(domain: str, name: str) -> str | None:
@@ -147,15 +151,13 @@ def _role_of_entity(domain: str, name: str) -> str | None:
 def _weather(name: str) -> tuple[str, Unit | None] | None:
     text = re.sub(f"{_OUTDOORS}|^air|(?:2|10)m", "", squash(words(name)))
     for role, pattern in _WEATHER.items():
-        for cut in range(min(len(text), 40), 1, -1):
-            unit = find_unit(text[cut:])
-            if re.fullmatch(pattern, text[:cut]) and (unit or cut == len(text)):
-                return role, unit
+        if (match := re.fullmatch(f"(?:{pattern})(.*)", text)) and (not match[1] or find_unit(match[1])):
+            return role, find_unit(match[1])
     return None
 
 
 def _flow(name: str, unit: Unit | None) -> str | None:
-    if (unit and not unit.is_flow) or mentions(name, _NOT_ELECTRICITY):
+    if (unit and not unit.is_flow) or mentions(name, _NOT_ELECTRICITY) or re.search("(?i)/ ?kwh", name):
         return None
     rest = without(name, f"{_AMOUNT_WORDS}|{METER_WORDS}|{TARIFF_WORDS}|{_FILLER_WORDS}")
     direction = next((role for role, pattern in _DIRECTIONS.items() if mentions(name, pattern)), None)

@@ -18,6 +18,7 @@ ROW = "row"
 HEAD_ROWS = 200
 MOST_ROWS = 30_000_000
 MOST_COLUMNS = 1_000
+LONGEST_NAME = 300
 HISTORY_HEADER = ("entity_id", "state", "last_changed")
 ENERGY_HEADER = ("entity_id", "type", "unit")
 
@@ -55,10 +56,12 @@ class Sheet:
             raise UserError(f"it has {width:,} columns, and the limit is {MOST_COLUMNS:,}.")
         beyond = str(width)
         wanted = wanted or [str(at) for at in range(width)]
-        trimmed = pl.col(*wanted, beyond).str.strip_chars()
         for raw in self.read(width + 1):
+            filled = pl.col([at for at in (*wanted, beyond) if raw[at].count()])
             batch = (
-                raw.select(pl.when(trimmed != "").then(trimmed).name.keep())
+                raw.select(*wanted, beyond)
+                .with_columns(filled.str.strip_chars())
+                .with_columns(pl.when(filled != "").then(filled).name.keep())
                 .with_row_index(ROW, count + 1)
                 .filter(pl.col(ROW) > self.first_data_row, pl.any_horizontal(pl.col(wanted).is_not_null()))
             )
@@ -79,7 +82,7 @@ def as_key(name: str) -> str:
 
 def tidy(rows: Rows) -> Rows:
     """Trim each cell, and drop the empty cells that end a row."""
-    trimmed = [[" ".join(normalize("NFKC", cell).split()) for cell in row] for row in rows]
+    trimmed = [[" ".join(normalize("NFKC", cell[:LONGEST_NAME]).split()) for cell in row] for row in rows]
     for row in trimmed:
         while row and not row[-1]:
             row.pop()

@@ -59,7 +59,7 @@ class _Table:
         self._cells = dict(zip(self._names, cells, strict=True))
 
     def tracks(self, zone: str) -> list[Track]:
-        units = [at for at, name in self._names.items() if re.fullmatch(_UNIT_WORDS, words(name))][:1]
+        units = [at for at in self._names if self._holds_units(at)][:1]
         labels = self._label_columns(units)
         values = [at for at in self._names if at not in (*labels, *units)]
         groups = self._groups([*labels, *units])
@@ -74,6 +74,13 @@ class _Table:
         # Rows at the end that have only weather are a forecast, so nothing is held through them.
         end = max((one.ends[-1] for one in tracks if one.role not in WEATHER and len(one.ends)), default=0)
         return [track.held(end) for track in tracks]
+
+    def _holds_units(self, at: str) -> bool:
+        first = find_unit(self._rows[at].drop_nulls().head(1).str.join().item())
+        return bool(
+            re.fullmatch(_UNIT_WORDS, words(self._names[at]))
+            or (first and first.is_flow and len(first.symbol) > 1)
+        )
 
     def _label_columns(self, units: list[str]) -> list[str]:
         """Return the columns that say what a row is about, where several things share the same columns."""
@@ -116,7 +123,8 @@ class _Table:
 
         columns = []
         for at in values:
-            name = f"{label} {self._names[at]}".strip()
+            name = self._names[at]
+            name = label if label and words(name) in ("value", "state") else f"{label} {name}".strip()
             column = Column(name, starts, ends, self._cells[at][rows], numbers[rows], step, at_end)
             filled = np.flatnonzero(column.known | column.cells.words.is_not_null().to_numpy())
             # A column may keep a longer step of its own, such as hourly weather beside a faster meter.
@@ -151,5 +159,5 @@ def _share_out(unit: Unit | None, columns: list[Column]) -> list[Column]:
             replace(column, role=ENERGY) if plain and column.name in numeric else column for column in columns
         ]
     owners = [name for name in numeric if role_of(name, None) in FLOWS]
-    owners = owners or [name for name in numeric if role_of(name, unit) not in WEATHER]
+    owners = owners or [name for name in numeric if not unit.is_flow or role_of(name, unit) in FLOWS]
     return [replace(column, unit=unit) if column.name in owners else column for column in columns]

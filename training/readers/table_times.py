@@ -36,9 +36,13 @@ def find_times(sheet: Sheet, rows: pl.DataFrame, options: ReadOptions) -> TableT
     samples = {at: rows[at].drop_nulls().head(50) for at in names}
     clocks = [at for at in names if 2 * clock_text(samples[at]).count() > len(samples[at])]
     dates = [at for at in names if at not in clocks and _holds_dates(names[at], samples[at])]
+    used = {*dates, *clocks}
+    calendar = [at for part in ("year", "month", "day") if (at := sheet.position(part))]
+    if not dates and len(calendar) == 3:
+        rows = rows.with_columns(pl.concat_str(calendar, separator="-"))
+        dates, used = calendar[:1], {*used, *calendar}
     if not dates:
         raise UserError("it has no column of dates and times. Times such as 2026-01-31 18:00 are understood.")
-    used = {*dates, *clocks}
     # A column in UTC, or with offsets, says more than a local one beside it.
     dates.sort(key=lambda at: (not mentions(names[at], "utc"), samples[at].n_unique() == 1))
     hours = [at for at in names if at not in used and mentions(names[at], _HOUR_WORDS) and _is_hour(rows[at])]
@@ -56,7 +60,10 @@ def find_times(sheet: Sheet, rows: pl.DataFrame, options: ReadOptions) -> TableT
             used.add(hours[0])
             hour = rows[hours[0]].cast(pl.Float64, strict=False).cast(pl.Int32)
             # Hours that are numbered 1 to 24 are named for their end.
-            return day + " " + (hour - int(hour.min() == 1 and hour.max() == 24)).cast(pl.String) + ":00"
+            hour -= int(hour.min() == 1 and hour.max() == 24)
+            if minutes := sheet.position("minute"):
+                used.add(minutes)
+            return day + " " + hour.cast(pl.String) + ":" + (rows[minutes].str.zfill(2) if minutes else "00")
         return rows[date]
 
     start_date, end_date = first(dates, False), first(dates, True)

@@ -8,6 +8,7 @@ from hearthwise.core.history.series import ENERGY
 
 from .column import Column
 from .document import last_of_each
+from .numbers import no_words
 from .roles import EXPORT, IMPORT, TARIFF_WORDS, mentions, role_of, unit_in
 
 
@@ -38,6 +39,6 @@ def _on_shared_times(registers: list[Column]) -> list[Column]:
     for one in registers:
         numbers = np.zeros(len(starts))
         numbers[np.searchsorted(starts, one.starts[one.known])] = one.cells.numbers[one.known]
-        cells = replace(one.cells, numbers=numbers, words=one.cells.words.clear(len(starts)))
+        cells = replace(one.cells, numbers=numbers, words=no_words(len(starts)))
         filled.append(replace(one, starts=starts, ends=ends, cells=cells, rows=rows))
     return filled

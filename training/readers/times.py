@@ -26,10 +26,12 @@ _STAMP = (
     rf"(?:(?:t|,?\s+){_CLOCK}\s*(?P<zone>{'|'.join(_NAMED_OFFSETS)})?"
     r"(?:(?P<sign>[-+])(?P<hours>0?[0-9]|1[0-4]):?(?P<minutes>00|30|45)?)?)?$"
 )
-# Seconds or milliseconds since 1970, a spreadsheet's day number, and digits with nothing between them.
-_EPOCH = r"^1[0-9]{9}(?:[0-9]{3})?(?:[.,][0-9]+)?$"
+# Seconds to nanoseconds since 1970, a spreadsheet's day number, and digits with nothing between them.
+_EPOCH = r"^1[0-9]{9}(?:[0-9]{3}){0,3}(?:[.,][0-9]+)?$"
 _SERIAL = r"^[345][0-9]{4}(?:[.,][0-9]+)?$"
 _COMPACT = r"^(20[0-9]{2})([01][0-9])([0-3][0-9])(?:[t ]?([0-9]{2}):?([0-9]{2})(?::?[0-9]{2})?(z?))?$"
+_WITHIN_HOUR = r":[0-5][0-9](?::[0-5][0-9](?:[.,][0-9]+)?)?"
+_RANGE_END = r"(:[0-9]{2}) [-–] [0-9./: -]+$"
 _ANY = re.compile("|".join((_STAMP, _EPOCH, _SERIAL, _COMPACT)))
 _SERIAL_OF_1970 = 25569
 
@@ -46,17 +48,34 @@ class Written:
 
 
 def looks_like_time(cell: str) -> bool:
-    return len(cell) < 60 and _ANY.match(cell.lower()) is not None
+    return len(cell) < 60 and _ANY.match(re.sub(_RANGE_END, r"\1", cell.lower())) is not None
 
 
 def read_times(column: pl.Series, order: DateOrder | None) -> Written:
+    if column.is_empty():
+        return Written(np.zeros(0), np.zeros(0))
     # Home Assistant's own format comes by the million.
     if str(column.first()).endswith("Z"):
-        quick = column.str.to_datetime("%Y-%m-%dT%H:%M:%S%.3fZ", time_unit="ms", strict=False, cache=False)
+        quick = column.str.to_datetime("%Y-%m-%dT%H:%M:%S.%3fZ", time_unit="ms", strict=False, cache=False)
         if not quick.null_count():
             return Written(quick.to_physical().to_numpy() / 1000, np.zeros(len(column), np.float32))
 
-    text = column.str.normalize("NFKC").str.to_lowercase()
+    # Without its minutes and seconds, a long column has few distinct cells to make sense of.
+    hours, within = column.str.replace(_WITHIN_HOUR, ":00"), column.str.extract(_WITHIN_HOUR, 0)
+    distinct = hours.unique(maintain_order=True)
+    written = _read_distinct(distinct, order)[_places(hours, distinct)]
+    distinct = within.unique()
+    parts = ("0" + distinct).str.extract_groups(_CLOCK).struct.unnest()
+    return Written(written.wall + _seconds(parts)[_places(within, distinct)], written.offset)
+
+
+def _places(column: pl.Series, distinct: pl.Series) -> Integers:
+    return column.replace_strict(distinct, pl.int_range(len(distinct), eager=True)).to_numpy()
+
+
+def _read_distinct(column: pl.Series, order: DateOrder | None) -> Written:
+    # Of a range, the start counts.
+    text = column.str.normalize("NFKC").str.to_lowercase().str.replace(_RANGE_END, "$1")
     text = text.str.replace(_COMPACT, "$1-$2-$3 $4:$5$6").str.strip_suffix(" :")
     parts = text.str.extract_groups(_STAMP).struct.unnest()
     number = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).to_numpy()
@@ -64,7 +83,7 @@ def read_times(column: pl.Series, order: DateOrder | None) -> Written:
     if parts["a"].count() >= (epoch | serial).sum():
         return Written(_days(parts, column, order) * DAY + _seconds(parts), _offsets(parts))
     if epoch.sum() >= serial.sum():
-        seconds = np.where(number > 1e11, number / 1000, number)
+        seconds = number / 1000.0 ** np.searchsorted([1e11, 1e14, 1e17], number)
         return Written(np.where(epoch, seconds, np.nan), np.zeros(len(column)))
     seconds = np.where(serial, number - _SERIAL_OF_1970, np.nan) * DAY
     # Day numbers are often rounded to five decimals, which is about a second.
@@ -123,7 +142,7 @@ def _days(parts: pl.DataFrame, column: pl.Series, order: DateOrder | None) -> Fl
     first, *others = fitting.values()
     if others and len(differing := np.flatnonzero(abs(first - others[0]) > 0)):
         raise UserError(
-            f"in {column[int(differing[0])]!r}, the day or the month may come first. "
+            f"in {column[int(differing[0])].split()[0]!r}, the day or the month may come first. "
             "Pass --date-order dmy or --date-order mdy."
         )
     return first

@@ -9,7 +9,7 @@ from hearthwise.core.arrays import Floats
 from hearthwise.core.history.clock import HOUR
 from hearthwise.core.history.series import CONDITIONS
 
-from .column import Column
+from .column import Column, listed
 from .track import Track
 from .units import UNITS, Unit
 
@@ -60,6 +60,7 @@ _COMPASS = (
 )
 _BEARINGS = {point: 22.5 * at for at, point in enumerate(_COMPASS)}
 _BEARINGS |= {"north": 0.0, "east": 90.0, "south": 180.0, "west": 270.0}
+_MOST_CONDITIONS = 2_000
 _NOTHING = {"calm": 0.0, "t": 0.0, "trace": 0.0}
 
 
@@ -97,13 +98,13 @@ def meanings(column: Column, table: dict[str, float]) -> Floats:
 
 def _conditions(column: Column) -> Track:
     table, strange = {}, []
-    for word in column.cells.words.drop_nulls().unique().sort():
+    for word in column.cells.words.drop_nulls().unique(maintain_order=True).head(_MOST_CONDITIONS):
         matches = (name for name, pattern in _CONDITION_WORDS.items() if re.search(pattern, word[:100]))
         if name := word if word in CONDITIONS else next(matches, None):
             table[word.rstrip(".")] = float(CONDITIONS.index(name))
         else:
             strange.append(word[:40])
-    note = f"{column.name!r} has conditions that are left out as unknown, such as {strange[:1]}."
+    note = f"{column.name!r} has unknown conditions, which are left out: {listed(strange)}."
     return column.track("condition", meanings(column, table), assumption=note if strange else "")
 
 

@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 import fastexcel
@@ -15,6 +16,7 @@ from .sheet import HEAD_ROWS, Rows, Sheet, find_table, rows_with_time, tidy
 MOST_UNPACKED_BYTES = 400_000_000
 MOST_CELLS = 20_000_000
 
+_REFERENCE = re.compile(rb"""r\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,20})["']""")
 _DAMAGE = (fastexcel.FastExcelError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
@@ -64,13 +66,21 @@ def _check_size(path: Path) -> None:
         # A sheet is loaded as a full rectangle, so one stray cell far away would take all memory.
         cells = 0
         for part in archive.infolist():
-            content = archive.read(part)
-            letters = set(re.findall(rb"""\sr=["']([A-Z]{1,7})\d""", content))
-            rows = re.findall(rb"""\sr=["'][A-Z]*(\d{1,10})""", content)
-            cells += max(map(_column_number, letters), default=0) * max(map(int, rows), default=0)
-        if cells > MOST_CELLS:
-            raise UserError(f"its sheets span more than {MOST_CELLS:,} cells. Save it as CSV.")
+            with archive.open(part) as file:
+                cells += _span(file)
+            if cells > MOST_CELLS:
+                raise UserError(f"its sheets span more than {MOST_CELLS:,} cells. Save it as CSV.")
+
+
+def _span(file: IO[bytes]) -> int:
+    width, height, text = 0, 0, b""
+    while width * height <= MOST_CELLS and (more := file.read(1 << 22)):
+        text = text[-100:] + more
+        if references := _REFERENCE.findall(text):
+            letters, digits = map(set, zip(*references, strict=True))
+            width, height = max(width, *map(_column_number, letters)), max(height, *map(int, digits))
+    return width * height
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))

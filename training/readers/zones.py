@@ -47,7 +47,7 @@ def choose_zone(files: list[Written], expected: str | None, notes: list[str]) ->
             "Name the home's zone with --time-zone, such as Europe/Berlin."
         )
     own = _computer_zone()
-    zone = min((own, *_COMMON, "UTC"), key=lambda one: sum(_misfits(wall, one) for wall in local))
+    zone = min((own, "UTC", *_COMMON), key=lambda one: sum(_misfits(wall, one) for wall in local))
     origin = "this computer's" if zone == own else "which fits the clock changes"
     notes.append(f"No time zone is given, so it is taken to be {zone}, {origin}. --time-zone sets another.")
     return zone

@@ -79,7 +79,7 @@ def test_meter_sensor_survives_a_false_reset(files):
         (0, 1.5),
         (413.5, 13.5),
         (414, 14.5),
-        ("unavailable", 14.6),
+        ("unavailable", 14.9),
         (415, 15),
     ]
     content = history_download(*(("sensor.grid_energy", *row) for row in readings))

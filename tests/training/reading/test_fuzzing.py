@@ -1,8 +1,10 @@
 """Damaged files give a result or a refusal, never a crash. FUZZ_EXAMPLES=5000 searches for longer."""
 
+import io
 import os
 import re
 import warnings
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -74,6 +76,17 @@ fuzz = settings(
 )
 
 
+def edited(text, edits):
+    tokens = re.findall(r"\w+|\W", text)
+    for place, length, piece in edits:
+        at = place % len(tokens)
+        if length == "all":
+            tokens = [piece if token == tokens[at] else token for token in tokens]
+        else:
+            tokens[at : at + length] = [piece]
+    return "".join(tokens)
+
+
 def read_or_refuse(path, zone):
     try:
         with warnings.catch_warnings(action="error"):
@@ -92,14 +105,7 @@ def read_or_refuse(path, zone):
 @fuzz
 @given(edits=EDITS, zone=st.sampled_from([None, "Europe/Berlin"]))
 def test_edited_text(files, seed, edits, zone):
-    tokens = re.findall(r"\w+|\W", SEEDS[seed])
-    for place, length, piece in edits:
-        at = place % len(tokens)
-        if length == "all":
-            tokens = [piece if token == tokens[at] else token for token in tokens]
-        else:
-            tokens[at : at + length] = [piece]
-    read_or_refuse(*files.write("".join(tokens)), zone)
+    read_or_refuse(*files.write(edited(SEEDS[seed], edits)), zone)
 
 
 @fuzz
@@ -109,3 +115,15 @@ def test_damaged_workbook(files, edits):
     for place, byte in edits:
         content[place % len(content)] = byte
     read_or_refuse(*files.write(bytes(content)), None)
+
+
+@pytest.mark.parametrize("name", ["xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl/workbook.xml"])
+@fuzz
+@given(edits=EDITS)
+def test_edited_part_of_a_workbook(files, name, edits):
+    content = io.BytesIO()
+    with ZipFile(io.BytesIO(workbook(Data=METER[:5]))) as whole, ZipFile(content, "w") as changed:
+        for part in whole.namelist():
+            text = whole.read(part).decode()
+            changed.writestr(part, edited(text, edits) if part == name else text)
+    read_or_refuse(*files.write(content.getvalue()), None)
