@@ -50,7 +50,6 @@ class Adapter:
         sensors = Sensors(seen.temperature, now, seen.outdoor_temperature, seen.someone_home, seen.motion)
         controller.room.sense(sensors, now)
         self._show(seen.setpoint, seen, Origin.DEVICE, now)
-        lessons = controller.room.household.correction_channels(now)
         controller.take_advice(controller.question(now, self.log.past(ROOM), self.outlook)(), now)
         controller.steer(now)
         sent = None
@@ -60,7 +59,7 @@ class Adapter:
             self._show(sent, seen, Origin.US, now)
 
         setpoint = seen.setpoint if sent is None else sent
-        self.open_step = seen, {self.way.setpoint: setpoint, **controller.room.channels(now), **lessons}
+        self.open_step = seen, {self.way.setpoint: setpoint, **controller.room.channels(now)}
         return sent
 
     def _show(self, setpoint, seen, origin, now):
@@ -92,5 +91,6 @@ def hourly(series):
     return Curve(series.index[0].timestamp() + HOUR * np.arange(len(series) + 1.0), series.to_numpy(float))
 
 
-def make_controller(setup):
-    return Adapter(setup)
+def make_controller(setup, **settings):
+    """`settings` switch stages off, for ablations."""
+    return Adapter(setup, **settings)

@@ -1,6 +1,5 @@
 """A climate entity for each room that has a thermostat."""
 
-import math
 from typing import Any, override
 
 from homeassistant.components.climate import ClimateEntity, ClimateEntityDescription
@@ -12,14 +11,14 @@ from homeassistant.components.climate.const import (
     HVACAction,
     HVACMode,
 )
+from homeassistant.const import UnitOfTemperature
 from homeassistant.core import HomeAssistant, State
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import DOMAIN
 from .core.control.climate.inputs import Direction
-from .core.control.thermostat.goal import limits
-from .core.control.thermostat.report import Dial, leading
+from .core.control.thermostat.report import leading
 from .entity import HearthwiseEntity
 from .home.temperatures import shown_temperature
 from .home.thermostats import is_available, setting_in
@@ -59,10 +58,6 @@ class RoomClimate(HearthwiseEntity[Room], ClimateEntity):
             for state in map(self.hass.states.get, self.task.thermostats)
             if state and is_available(state)
         ]
-
-    @property
-    def _dials(self) -> list[Dial]:
-        return [one.report.dial for one in self._controller.room.thermostats.values() if one.report]
 
     @property
     @override
@@ -127,22 +122,27 @@ class RoomClimate(HearthwiseEntity[Room], ClimateEntity):
     def target_temperature_high(self) -> float | None:
         return self._range_end(Direction.COOL)
 
+    # Home Assistant 2026.12 reads these names, and warns unless they are there. 2026.10 reads the others.
+    native_temperature_unit = temperature_unit
+    native_current_temperature = current_temperature
+    native_target_temperature = target_temperature
+    native_target_temperature_low = target_temperature_low
+    native_target_temperature_high = target_temperature_high
+
     @property
     @override
     def target_temperature_step(self) -> float | None:
-        return max((dial.step for dial in self._dials), default=None)
+        return self._controller.room.dial.step
 
     @property
     @override
     def min_temp(self) -> float:
-        lowest = min((dial.celsius(dial.lowest) for dial in self._dials), default=-math.inf)
-        return shown_temperature(self.hass, max(lowest, limits(self._controller.settings)[0])) or 0.0
+        return self._shown(self._controller.limits[0])
 
     @property
     @override
     def max_temp(self) -> float:
-        highest = max((dial.celsius(dial.highest) for dial in self._dials), default=math.inf)
-        return shown_temperature(self.hass, min(highest, limits(self._controller.settings)[1])) or 0.0
+        return self._shown(self._controller.limits[1])
 
     @property
     @override
@@ -160,7 +160,7 @@ class RoomClimate(HearthwiseEntity[Room], ClimateEntity):
             await self.async_handle_set_hvac_mode_service(mode)
         if not (ways := list(self._controller.room.setting)):
             raise self.refusal("not_heating_or_cooling")
-        if not (wanted := setting_in(kwargs, ways, self._dials[0])):
+        if not (wanted := setting_in(kwargs, ways, self._controller.room.dial)):
             raise self.refusal("needs_range" if len(ways) > 1 else "needs_one_temperature")
         await self.task.async_correct(wanted)
 
@@ -180,6 +180,9 @@ class RoomClimate(HearthwiseEntity[Room], ClimateEntity):
         return ServiceValidationError(
             translation_domain=DOMAIN, translation_key=key, translation_placeholders=placeholders
         )
+
+    def _shown(self, celsius: float) -> float:
+        return round(self.hass.config.units.temperature(celsius, UnitOfTemperature.CELSIUS), 1)
 
     def _range_end(self, way: Direction) -> float | None:
         wish = self._controller.wish

@@ -50,6 +50,10 @@ class Scope:
         """Return what a probed channel reads now. It is current by the time that a task hears of a change."""
         return trace.value if (trace := self._traces.get(channel)) else math.nan
 
+    def is_recording(self, now: float) -> bool:
+        """Tell whether `record` would reach the step that holds `now`, rather than one yet to be closed."""
+        return now // STEP == self._open_step
+
     @callback
     def record(self, channel: str, value: float) -> None:
         """Set a channel for the step now running, over any probe's value. NaN marks the step as unknown."""

@@ -124,8 +124,6 @@ class ClimateTask(Task[Room]):
         controller.set_control(self.scope.in_control)
         self._sense(now)
         self._record(now)
-        for channel, value in controller.room.household.correction_channels(now).items():
-            self.scope.record(channel, value)
         try:
             ask = controller.question(now, self.scope.past(), self.scope.outlook)
             controller.take_advice(await self.async_consult(lambda _: ask()), now)
@@ -137,6 +135,8 @@ class ClimateTask(Task[Room]):
     @override
     async def async_hand_back(self) -> None:
         now = time.time()
+        # When the home is removed, a new dispatcher makes this last write.
+        self.controller.driver.scheduler = self.home.dispatcher.scheduler
         self._observe_all(now)
         self.controller.hand_back(now)
         self.home.dispatcher.send_due()
@@ -266,8 +266,9 @@ class ClimateTask(Task[Room]):
         self.controller.room.sense(sensors, now)
 
     def _record(self, now: float) -> None:
-        for channel, value in self.controller.room.channels(now).items():
-            self.scope.record(channel, value)
+        if self.scope.is_recording(now):
+            for channel, value in self.controller.room.channels(now).items():
+                self.scope.record(channel, value)
 
     def _act(self) -> None:
         now = time.time()

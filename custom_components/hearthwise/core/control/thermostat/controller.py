@@ -16,7 +16,7 @@ from ..scheduler import Scheduler
 from .driver import Driver
 from .goal import Goal, Status, choose_goal, limits
 from .hindsight import earlier_changes, full_power, in_room_terms, sensor_offset
-from .report import Dial, Report, Setting, from_advice, shifted
+from .report import Report, Setting, from_advice, shifted
 from .room import RoomState
 
 _ADVICE_LASTS = 20 * MINUTE
@@ -117,6 +117,12 @@ class Controller:
         )
 
     @property
+    def limits(self) -> tuple[float, float]:
+        """The lowest and the highest setpoint that both the owner and a thermostat allow."""
+        dial, (lowest, highest) = self.room.dial, limits(self.settings)
+        return dial.nearest(lowest, lowest, highest), dial.nearest(highest, lowest, highest)
+
+    @property
     def wish(self) -> Setting:
         """What the household wants now, in room terms."""
         room = self.room
@@ -177,9 +183,7 @@ class Controller:
     def _reading(self) -> Reading:
         room, sensors = self.room, self.room.sensors
         setting = shifted(room.setting, -room.offset)
-        dials = [one.report.dial for one in room.active if one.report] or [Dial()]
-        coarsest = max(dials, key=lambda dial: dial.step_kelvin)
-        lowest, highest = limits(self.settings)
+        dial, (lowest, highest) = room.dial, self.limits
         return Reading(
             heat_setpoint=setting.get(Direction.HEAT),
             cool_setpoint=setting.get(Direction.COOL),
@@ -189,10 +193,10 @@ class Controller:
             motion=sensors.motion,
             in_control=room.in_control,
             held_until=room.household.hold.until if room.household.hold else None,
-            step=coarsest.step_kelvin,
-            origin=coarsest.celsius(0) - room.offset,
-            lowest=max(min(dial.celsius(dial.lowest) for dial in dials), lowest) - room.offset,
-            highest=min(max(dial.celsius(dial.highest) for dial in dials), highest) - room.offset,
+            step=dial.step_kelvin,
+            origin=dial.celsius(0) - room.offset,
+            lowest=lowest - room.offset,
+            highest=highest - room.offset,
         )
 
 

@@ -77,8 +77,8 @@ class Thermostat:
 
     @property
     def follows_us(self) -> bool:
-        """Whether nobody has changed it since our latest command."""
-        return bool(self._asked)
+        """Whether it stands where our latest command put it."""
+        return self._has_obeyed()
 
     def observe(self, report: Report | None, origin: Origin, now: float) -> Change | None:
         """Take a new state, which is None while the device is unavailable."""
@@ -89,6 +89,9 @@ class Thermostat:
         had_obeyed = self._has_obeyed()
         self.report, self._watching = report, True
         shown = report.setting if report else {}
+        if not had_obeyed and same(shown, self._asked):
+            # A valve on batteries may sleep for longer than any echo takes.
+            self._expect(now)
         causes = {way: one.report(shown.get(way), origin, now) for way, one in self.witnesses.items()}
         if report is None:
             return None
@@ -164,7 +167,10 @@ class Thermostat:
         self._before = dict(self.setting)
         self._asked, self._asked_at, self._answer = dict(setting), now, {}
         self.author = Author.US
-        for way, value in setting.items():
+        self._expect(now)
+
+    def _expect(self, now: float) -> None:
+        for way, value in self._asked.items():
             self.witnesses[way].expect(value, now)
 
     def _has_obeyed(self) -> bool:

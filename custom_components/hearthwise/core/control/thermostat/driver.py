@@ -34,7 +34,7 @@ class Driver:
         stored: Mapping[str, Any],
     ) -> None:
         self.kw: float | None = None
-        self._name, self._room, self._scheduler, self._limits = name, room, scheduler, limits
+        self._name, self._room, self.scheduler, self._limits = name, room, scheduler, limits
         # Thermostats that we have left, but not yet at the awake wish.
         self._owed: set[str] = set(stored.get("owed", ())) & room.thermostats.keys()
         self._hurried: bool = stored.get("hurried", False)
@@ -47,18 +47,18 @@ class Driver:
         """Tell the scheduler what a thermostat was seen doing."""
         thermostat = self._room.thermostats[name]
         if thermostat.report and thermostat.report.running is not None:
-            self._scheduler.note_running(name, thermostat.report.running, now)
+            self.scheduler.note_running(name, thermostat.report.running, now)
         if change is None:
             return
         if change.cause in (Cause.PERSON, Cause.PROGRAMME) or not thermostat.setting:
             self._owed.discard(name)
-            self._scheduler.withdraw(name)
+            self.scheduler.withdraw(name)
         if change.cause is Cause.PERSON and self._room.household.hold:
             self.stand_back()
 
     def stand_back(self) -> None:
         for name in self._room.thermostats:
-            self._scheduler.withdraw(name)
+            self.scheduler.withdraw(name)
 
     def hurry(self) -> None:
         """Let the next goal skip the rate limit: someone is waiting for it."""
@@ -76,8 +76,8 @@ class Driver:
         hold = self._room.household.hold
         self._owed = self._room.thermostats.keys() - (hold.devices if hold else set())
         for name in self._owed:
-            self._scheduler.withdraw(name)
-        self._scheduler.power.claim(self._name, 0, Priority.SAVINGS, now)
+            self.scheduler.withdraw(name)
+        self.scheduler.power.claim(self._name, 0, Priority.SAVINGS, now)
         self._settle_debts(now)
 
     def pursue(self, goal: Goal, now: float) -> Goal:
@@ -97,7 +97,7 @@ class Driver:
 
     def _drive(self, thermostat: Thermostat, goal: Goal, now: float) -> bool:
         """Tell whether the quota kept the thermostat from the goal."""
-        scheduler, name = self._scheduler, thermostat.name
+        scheduler, name = self.scheduler, thermostat.name
         setting = thermostat.fit(goal.setting, *self._limits, steady=True)
         # Undoing someone else's change is never just a saving.
         priority = goal.priority if thermostat.follows_us else min(goal.priority, Priority.COMFORT)
@@ -142,7 +142,7 @@ class Driver:
         wants = [way for way in edge if not way * (setting[way] - edge[way]) < -_MAY_START]
         cannot_wait = not goal.setting or math.isnan(known[0])
         priority = Priority.SAFETY if cannot_wait else goal.priority
-        if self._scheduler.power.claim(self._name, self.kw if wants else 0, priority, now):
+        if self.scheduler.power.claim(self._name, self.kw if wants else 0, priority, now):
             if self._parked:
                 goal = replace(goal, priority=min(goal.priority, Priority.COMFORT))
             self._parked = {}
@@ -164,8 +164,8 @@ class Driver:
             if not thermostat.setting:
                 continue
             setting = self._awake_wish(thermostat)
-            if thermostat.needs(setting, now, failing=self._scheduler.failures(name) > 0):
-                self._scheduler.submit(self._command(thermostat, setting, Priority.PERSON, now), now)
+            if thermostat.needs(setting, now, failing=self.scheduler.failures(name) > 0):
+                self.scheduler.submit(self._command(thermostat, setting, Priority.PERSON, now), now)
 
     def _awake_wish(self, thermostat: Thermostat) -> Setting:
         return thermostat.fit(shifted(self._room.awake_wish, self._room.offset), *self._limits, steady=False)

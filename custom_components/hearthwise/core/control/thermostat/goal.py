@@ -7,7 +7,7 @@ from enum import StrEnum
 from ..climate.advice import Advice, Why
 from ..climate.inputs import FROST_PROTECTION, Direction, Settings
 from ..commands import Priority
-from .report import Setting, from_advice, shifted
+from .report import SAME, Setting, from_advice, shifted
 from .room import RoomState
 
 
@@ -55,6 +55,15 @@ def choose_goal(room: RoomState, advice: Advice | None, settings: Settings, now:
     priority = Priority.COMFORT if advice.urgent else Priority.SAVINGS
     if Direction.HEAT in ways and room.thermometer.temperature < FROST_PROTECTION:
         priority = Priority.SAFETY
-    return Goal(
-        advice.reason.why, shifted(from_advice(advice.setpoints), room.offset), priority, advice.reason.time
-    )
+    setting = shifted(_before_rounding(advice, room.dial.step_kelvin, now), room.offset)
+    return Goal(advice.reason.why, setting, priority, advice.reason.time)
+
+
+def _before_rounding(advice: Advice, step: float, now: float) -> Setting:
+    """Where the advice is just the wish on the dial's step, return the wish, so that its wavering shows."""
+    setting = from_advice(advice.setpoints)
+    if plan := advice.plan:
+        wish = float(plan.wish[plan.edges[1:-1].searchsorted(now, side="right")])
+        if abs(wish - setting[plan.direction]) < step / 2 - SAME:
+            setting[plan.direction] = wish
+    return setting

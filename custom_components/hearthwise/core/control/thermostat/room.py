@@ -11,7 +11,7 @@ from ..climate.inputs import Direction
 from .device import ECHO_SECONDS, Change, Thermostat
 from .hindsight import WANTED_TEMPERATURE
 from .household import Household, Programme
-from .report import Report, Setting, from_json, leading, strongest, to_json
+from .report import Dial, Report, Setting, from_json, leading, strongest, to_json
 from .senses import Sensors, Thermometer, Window
 
 _STIRRING = 45 * MINUTE
@@ -53,6 +53,14 @@ class RoomState:
     def setting(self) -> Setting:
         return strongest(one.setting for one in self.thermostats.values())
 
+    @property
+    def dial(self) -> Dial:
+        """The coarsest step, and the widest range, of the thermostats."""
+        reports = [one.report for one in self.active or self.thermostats.values()]
+        dials = [report.dial for report in reports if report] or [Dial()]
+        lowest, highest = min(one.lowest for one in dials), max(one.highest for one in dials)
+        return Dial(max(one.step for one in dials), lowest, highest, dials[0].fahrenheit)
+
     def sense(self, sensors: Sensors, now: float) -> None:
         self.sensors = sensors
         self.thermometer.update(sensors.temperature, sensors.reported_at, now)
@@ -91,6 +99,7 @@ class RoomState:
             ),
             WANTED_TEMPERATURE: math.nan if ours else leading(self.setting),
             **self.household.programme_channels(now),
+            **self.household.correction_channels(now),
         }
         if self.thermometer.dead:
             channels[Channel.TEMPERATURE] = math.nan
