@@ -49,6 +49,7 @@ class PresenceModel:
 
     def __init__(self, time_zone: str) -> None:
         self._time_zone = time_zone
+        self._filtered: Floats = np.full(3, 1 / 3)
         self._learn(Past(0, 0, {}))
 
     def forecast(
@@ -90,18 +91,26 @@ class PresenceModel:
         """Return the probability of each State at present."""
         if abs(past.end - self._learned_at) >= _RELEARN_AFTER or past.steps > 2 * self._learned_steps:
             self._learn(past)
-        home = np.append(past[Channel.SOMEONE_HOME][-_RECENT_STEPS:], np.array(someone_home, float))
-        moved = np.append(past[Channel.MOTION][-_RECENT_STEPS:], np.array(motion, float))
-        weekday, slot = self._cells(now - STEP * np.arange(len(home))[::-1])
+        # The logged steps are filtered once. The present is seen afresh at each call.
+        steps = (past.end - self._filtered_until) // STEP
+        known = 0 <= steps <= min(past.steps, _RECENT_STEPS)
+        steps = steps if known else min(past.steps, _RECENT_STEPS)
+        home = np.append(past[Channel.SOMEONE_HOME][past.steps - steps :], np.array(someone_home, float))
+        moved = np.append(past[Channel.MOTION][max(past.steps - steps - 2, 0) :], np.array(motion, float))
+        stirring, moved = _stirring(moved)[-len(home) :], moved[-len(home) :, None]
+        weekday, slot = self._cells(now - STEP * np.arange(len(home), 0, -1))
 
-        chance = self._motion[_stirring(moved).astype(int)]
-        likelihood = np.where(moved[:, None] > 0, chance, np.where(moved[:, None] == 0, 1 - chance, 1.0))
+        chance = self._motion[stirring.astype(int)]
+        likelihood = np.where(moved > 0, chance, np.where(moved == 0, 1 - chance, 1.0))
         likelihood[home >= 0.5, State.AWAY] = 0
         likelihood[home < 0.5, State.AWAKE :] = 0
-        belief: Floats = self._usual[weekday[0], slot[0]] * likelihood[0]
-        for move in self._moves[weekday[:-1], slot[:-1]] * likelihood[1:, None, :]:
+        belief = self._filtered if known else self._usual[weekday[0], slot[0]]
+        for move in self._moves[weekday, slot] * likelihood[:, None, :]:
+            self._filtered = belief
             belief = belief.dot(move)
-        return belief / float(belief.sum())
+            belief /= belief.sum()
+        self._filtered_until = past.end
+        return belief
 
     def week(self, slots: int) -> Floats:
         """Return the usual probabilities (State, weekday, slot), with a day cut into `slots`."""
@@ -112,6 +121,7 @@ class PresenceModel:
 
     def _learn(self, past: Past) -> None:
         self._learned_at, self._learned_steps = past.end, past.steps
+        self._filtered_until = -DAY
         clock = local_time(past.times, self._time_zone)
         state, motion = states(past, clock), past[Channel.MOTION]
         weekday, slot = _cells(clock)

@@ -1,48 +1,35 @@
 """One room's climate advice, from its Past, its present and the Outlook."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats
 from ...history.clock import HOUR, local_time
-from ...history.log import STEP, Channel, Past
+from ...history.log import Past
 from ...history.series import Kind
 from ..outlook import Outlook, Place
 from ..presence import PresenceModel
 from ..states import State, states
-from .advice import Advice, Plan, Reason, Setpoints, Week, Why
+from .advice import Advice, Reason, Setpoints, Week, Why
 from .comfort import Comfort, comfort
+from .course import Course
 from .dial import Dial
 from .diary import SLOTS, Diary
-from .horizon import QUARTER, Horizon, periods, tariff, weather
-from .inputs import Direction, Reading, Settings
-from .operation import Surroundings
+from .horizon import look_ahead, periods
+from .inputs import Direction, Moment, Reading, Settings
 from .planner import SEARCH, describe, follow_wishes, optimise
 from .problem import Problem
 from .reasons import explain
-from .room_model import RoomModel
 from .savings import Ledger
 from .side import Side
 from .steering import Steering
+from .two_way import apart, busy_side
 
 _VERSION = 1
-_GAP = 2.0  # K between the two setpoints of heat_cool
 _ACCOUNT_AFTER = 3 * HOUR
-_REPLAN_AFTER = HOUR
-_SURPRISING_CHANCE = 0.25
-_SURPRISING_KELVIN = 0.5
-
-
-@dataclass(frozen=True)
-class _Planned:
-    plan: Plan
-    horizon: Horizon
-    model: RoomModel | None
-    terms: tuple[object, ...]  # if these change, the plan is void
-    published: Floats  # the prices that were known
-    temperature: float  # as the plan began
+_FAR_SHORT = 0.6  # K
 
 
 class Advisor:
@@ -60,7 +47,7 @@ class Advisor:
         self._ledger = Ledger(**stored["ledger"]) if stored else Ledger()
         self._presence = PresenceModel(place.time_zone)
         self._steering = Steering()
-        self._planned: _Planned | None = None
+        self._course: Course | None = None
 
     @property
     def settings(self) -> Settings:
@@ -108,194 +95,104 @@ class Advisor:
         return np.asarray(direction * by_state[states(past, clock), np.arange(past.steps)])
 
     def advise(self, now: float, past: Past, reading: Reading, outlook: Outlook) -> Advice:
+        moment = Moment(now, past, reading, outlook)
         standing = {one: setpoint for one in Direction if (setpoint := reading.setpoint(one)) is not None}
         belief = self._presence.belief(now, past, reading.someone_home, reading.motion)
         if not standing:
-            self._planned, self._ledger.until = None, past.end
-            return Advice(
-                Setpoints(), Setpoints(), Setpoints(), Reason(Why.OFF), saving=self._ledger.saving()
-            )
+            self._course, self._ledger.until = None, past.end
+            nothing = Setpoints()
+            return Advice(nothing, nothing, nothing, Reason(Why.OFF), saving=self._ledger.saving())
 
         for direction, setpoint in standing.items():
-            if self._sides[direction].record(now, past, setpoint):
-                self._planned = self._planned and replace(self._planned, terms=())
-        state, clock = State(belief.argmax()), local_time(np.array([now]), self._place.time_zone)
-        bands = {one: comfort(self._sides[one].wishes(self._settings), one, clock) for one in standing}
-        dials = {one: Dial.of(reading, self._settings, one) for one in standing}
-        direction = _busy_side(past, reading, bands)
-        if len(standing) > 1:
-            dials = _apart(dials, direction, float(bands[Direction(-direction)].wish[State.AWAKE, 0]))
+            self._sides[direction].record(now, past, setpoint)
+        state = State(belief.argmax())
+        bands = {one: self._comfort(moment, one, np.array([now])) for one in standing}
+        wishes = {one: float(band.wish[state, 0]) for one, band in bands.items()}
+        awake = {one: float(band.awake_wish[0]) for one, band in bands.items()}
+        direction = busy_side(moment, awake)
+        dials = apart({one: Dial.of(reading, self._settings, one) for one in standing}, direction, awake)
 
-        planned = self._current_plan(now, past, reading, outlook, direction, dials[direction], belief)
-        wish = {one: float(dials[one].nearest(band.wish[state, 0])) for one, band in bands.items()}
-        awake = {one: float(dials[one].nearest(band.awake_wish[0])) for one, band in bands.items()}
-        setpoint, reason = self._act(now, past, reading, planned, dials[direction], state)
-        self._account(past, reading, outlook, direction, planned.model)
-        urgent = (
-            state is not State.AWAY and direction * standing[direction] < min(setpoint, wish[direction]) - 0.6
-        )
+        course = self._current_course(moment, direction, dials[direction], belief)
+        setpoint, reason = self._act(moment, course, dials[direction], state)
+        self._account(moment, course)
+        short = min(setpoint, wishes[direction]) - direction * standing[direction]
         return Advice(
-            _setpoints(wish | {direction: setpoint}),
-            _setpoints(wish),
-            _setpoints(awake),
-            reason,
-            urgent or reason.why in (Why.CATCHING_UP, Why.NO_SENSOR),
-            planned.plan,
-            self._ledger.saving(),
+            setpoints=_on_dials(wishes | {direction: setpoint}, dials),
+            wish=_on_dials(wishes, dials),
+            awake_wish=_on_dials(awake, dials),
+            reason=reason,
+            urgent=reason.why in (Why.CATCHING_UP, Why.NO_SENSOR)
+            or (state != State.AWAY and short > _FAR_SHORT),
+            plan=course.plan,
+            saving=self._ledger.saving(),
         )
 
     def _reconsider(self, refit: bool = False) -> None:
-        self._planned = None
+        self._course = None
         for side in self._sides.values():
             side.reconsider(refit)
 
-    def _act(
-        self, now: float, past: Past, reading: Reading, planned: _Planned, dial: Dial, state: State
-    ) -> tuple[float, Reason]:
-        plan, band = planned.plan, planned.horizon.comfort
-        period = int(np.searchsorted(plan.edges[1:-1], now, side="right"))
-        setpoint, wish = plan.direction * float(plan.setpoint[period]), float(band.wish[state, period])
-        if reading.temperature is None:
-            return setpoint, Reason(Why.NO_SENSOR)
-        if planned.model is None:
-            return setpoint, Reason(Why.LEARNING)
-        if self._settings.fuzzy:
-            low = float(band.low[state, period]) if state is not State.AWAY else -np.inf
-            edges = low, float(band.high[state, period])
-            temperature = plan.direction * reading.temperature
-            setpoint = self._steering.steer(setpoint, temperature, edges, past, planned.model, dial)
-            if self._steering.catching_up:
-                return setpoint, Reason(Why.CATCHING_UP)
-        return setpoint, explain(plan, period, state, wish)
-
-    def _current_plan(
-        self,
-        now: float,
-        past: Past,
-        reading: Reading,
-        outlook: Outlook,
-        direction: Direction,
-        dial: Dial,
-        belief: Floats,
-    ) -> _Planned:
-        held_until = reading.held_until if reading.held_until and reading.held_until > now else None
-        standing = direction * (reading.setpoint(direction) or 0.0)
-        terms = (
-            direction,
-            dial,
-            reading.temperature is None,
-            held_until and (held_until, standing),
-            belief.argmax(),
+    def _comfort(self, moment: Moment, direction: Direction, times: Floats) -> Comfort:
+        curve = moment.outlook.trained.get(Kind.WANTED_TEMPERATURE)
+        one_way = moment.reading.setpoint(Direction(-direction)) is None
+        wishes, clock = (
+            self._sides[direction].wishes(self._settings),
+            local_time(times, self._place.time_zone),
         )
-        old = self._planned
-        if old and old.terms == terms and not _overtaken(old, now, reading, outlook, belief):
+        return comfort(wishes, direction, clock, direction * curve.at(times) if curve and one_way else None)
+
+    def _current_course(self, moment: Moment, direction: Direction, dial: Dial, belief: Floats) -> Course:
+        reading, settings, side, old = moment.reading, self._settings, self._sides[direction], self._course
+        standing, blind = direction * (reading.setpoint(direction) or 0.0), reading.temperature is None
+        hold = (reading.held_until, standing) if (reading.held_until or 0) > moment.now else None
+        terms = reading.in_control, direction, dial, blind, hold, belief.argmax(), side.edition
+        if old and old.terms == terms and not old.overtaken(moment, belief):
             return old
 
-        horizon = self._horizon(now, past, reading, outlook, direction)
-        model = self._sides[direction].model(past, self._settings)
-        temperature = np.nan if reading.temperature is None else reading.temperature
-        if model is None or reading.temperature is None:
-            setpoints = follow_wishes(
-                horizon, dial, self._settings.prediction and reading.temperature is not None
-            )
-            plan = describe(setpoints, horizon, direction, dial, None)
-        else:
-            problem = Problem(
-                model, horizon, dial, self._settings.thrift, direction * temperature, standing, held_until
-            )
-            previous = old.plan if old and old.plan.direction is direction else None
-            setpoints = optimise(problem, horizon, previous, replace(SEARCH, boost=self._settings.boost))
-            plan = describe(setpoints, horizon, direction, dial, (model, problem))
-        self._planned = _Planned(plan, horizon, model, terms, _published(outlook, horizon), temperature)
-        return self._planned
-
-    def _horizon(
-        self, now: float, past: Past, reading: Reading, outlook: Outlook, direction: Direction
-    ) -> Horizon:
-        place, side, edges = self._place, self._sides[direction], periods(now)
-        wishes, clock = side.wishes(self._settings), local_time(edges, place.time_zone)
-        presence = self._presence.forecast(now, past, edges, reading.someone_home, reading.motion, outlook)
-        chances, company = presence.states, presence.occupied[1:] * (reading.motion is not None)
-        fuel = tariff(outlook, past, edges, place, self._settings, direction)
-        outdoor, sun = weather(outlook, past, edges, place, reading, direction)
-        if not self._settings.prediction:
-            chances, fuel = (
-                np.tile(chances[:, :1], len(edges)),
-                replace(fuel, price=np.full(len(sun), fuel.price[0])),
-            )
-            outdoor, sun, company = (np.full(len(sun), values[0]) for values in (outdoor, sun, company))
-
-        trained = None
-        if (curve := outlook.trained.get(Kind.WANTED_TEMPERATURE)) and State.AWAKE not in side.diary.pins:
-            # It forecasts the setpoint, which is the awake wish only while people are surely up.
-            trained = np.where(chances[State.AWAKE] > 0.8, direction * curve.at(edges), np.nan)
-        band = comfort(wishes, direction, clock, trained)
-        return Horizon(edges, chances, band, wishes.senses_away, fuel, Surroundings(outdoor, sun, company))
-
-    def _account(
-        self, past: Past, reading: Reading, outlook: Outlook, direction: Direction, model: RoomModel | None
-    ) -> None:
-        if not reading.in_control or model is None or not self._ledger.until:
-            self._ledger.until = past.end
-        elif past.end - self._ledger.until >= _ACCOUNT_AFTER:
-            self._ledger.add(
-                past, outlook, model, self._sides[direction].wishes(self._settings), self._settings
-            )
-
-
-def _published(outlook: Outlook, horizon: Horizon) -> Floats:
-    return (
-        outlook.price.at(horizon.edges[1:] - 1) if outlook.price else np.full(len(horizon.edges) - 1, np.nan)
-    )
-
-
-def _overtaken(planned: _Planned, now: float, reading: Reading, outlook: Outlook, belief: Floats) -> bool:
-    """Return whether the plan is due again, or events have left it behind."""
-    edges = planned.plan.edges
-    if now // _REPLAN_AFTER != edges[0] // _REPLAN_AFTER or now < edges[0]:
-        return True
-    published = _published(outlook, planned.horizon)
-    if (np.isfinite(published) & (published != planned.published) & (edges[1:] > now)).any():
-        return True
-    if now < edges[0] + QUARTER:
-        return False
-    if (
-        max(
-            abs(np.interp(now, edges, row) - one)
-            for row, one in zip(planned.horizon.chances, belief, strict=True)
+        edges = periods(moment.now)
+        presence = self._presence.forecast(
+            moment.now, moment.past, edges, reading.someone_home, reading.motion, moment.outlook
         )
-        > _SURPRISING_CHANCE
-    ):
-        return True
-    if planned.model is None or reading.temperature is None:
-        return False
-    expected = np.interp(now, edges, np.append(planned.temperature, planned.plan.temperature))
-    return bool(
-        abs(reading.temperature - expected) > _SURPRISING_KELVIN + 2 * planned.model.thermostat.ripple
-    )
+        band = self._comfort(moment, direction, edges)
+        horizon = look_ahead(moment, self._place, settings, direction, edges, presence, band)
+        model = side.model(moment.past, settings)
+        if model is None or blind:
+            plan = describe(
+                follow_wishes(horizon, dial, head_start=not blind), horizon, direction, dial, None
+            )
+        else:
+            problem = Problem(model, horizon, dial, settings.thrift, reading)
+            previous = old.plan if old and old.plan.direction is direction else None
+            setpoints = optimise(problem, horizon, previous, replace(SEARCH, boost=settings.boost))
+            plan = describe(setpoints, horizon, direction, dial, problem)
+        self._course = Course(plan, horizon, model, moment, terms)
+        return self._course
+
+    def _act(self, moment: Moment, course: Course, dial: Dial, state: State) -> tuple[float, Reason]:
+        plan, band, period = course.plan, course.horizon.comfort, course.period(moment.now)
+        setpoint = plan.direction * float(plan.setpoint[period])
+        if moment.reading.temperature is None:
+            return setpoint, Reason(Why.NO_SENSOR)
+        if course.model is None:
+            return setpoint, Reason(Why.LEARNING)
+        if self._settings.fuzzy:
+            edges = float(band.low[state, period]), float(band.high[state, period])
+            kept = (-np.inf, np.inf) if state is State.AWAY else edges
+            temperature = plan.direction * moment.reading.temperature
+            setpoint = self._steering.steer(setpoint, temperature, kept, moment.past, course.model, dial)
+            if self._steering.catching_up:
+                return setpoint, Reason(Why.CATCHING_UP)
+        return setpoint, explain(plan, period, state, float(band.wish[state, period]))
+
+    def _account(self, moment: Moment, course: Course) -> None:
+        ledger, past = self._ledger, moment.past
+        if not moment.reading.in_control or course.model is None or not ledger.until:
+            ledger.until = past.end
+        elif past.end - ledger.until >= _ACCOUNT_AFTER:
+            wishes = self._sides[course.plan.direction].wishes(self._settings)
+            ledger.add(past, moment.outlook, course.model, wishes, self._settings)
 
 
-def _busy_side(past: Past, reading: Reading, bands: dict[Direction, Comfort]) -> Direction:
-    """In heat_cool, plan the side that has worked lately, or else the one whose wish is nearer."""
-    if len(bands) == 1:
-        return next(iter(bands))
-    if worked := float(np.nansum(past[Channel.RUNNING][-24 * HOUR // STEP :])):
-        return Direction.HEAT if worked > 0 else Direction.COOL
-    middle = sum(one * float(band.awake_wish[0]) for one, band in bands.items()) / 2
-    known = [one for one in (reading.temperature, reading.outdoor_temperature) if one is not None]
-    return Direction.COOL if known and np.mean(known) > middle else Direction.HEAT
-
-
-def _apart(dials: dict[Direction, Dial], busy: Direction, idle_wish: float) -> dict[Direction, Dial]:
-    """Split the range, so that the idle side never answers what the busy one does."""
-    idle = Direction(-busy)
-    split = max(float(dials[busy].below(-idle_wish - _GAP)), dials[busy].lowest)
-    split = min(split, float(dials[busy].below(dials[busy].highest - _GAP)))
-    return {
-        busy: replace(dials[busy], highest=split),
-        idle: replace(dials[idle], highest=float(dials[idle].below(-split - _GAP))),
-    }
-
-
-def _setpoints(signed: dict[Direction, float]) -> Setpoints:
-    return Setpoints(**{one.name.lower(): round(one * value, 6) + 0.0 for one, value in signed.items()})
+def _on_dials(signed: dict[Direction, float], dials: dict[Direction, Dial]) -> Setpoints:
+    plain = {one: round(one * float(dials[one].nearest(value)), 6) for one, value in signed.items()}
+    return Setpoints(plain.get(Direction.HEAT), plain.get(Direction.COOL))

@@ -7,12 +7,15 @@ import numpy as np
 from ...arrays import Floats
 from ...history.clock import LocalTime
 from ..states import State
+from .diary import slot_of
 from .inputs import Direction
 from .wishes import Wishes
 
 _UNDER = 0.5
 _OVER = 2.0
 _OVER_AT_REST = 0.5
+_OVER_WHILE_EMPTY = 3.0
+_NEWS = 0.4  # K
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Comfort:
     wish: Floats
     high: Floats
     awake_wish: Floats  # (times,): what the household wants when it wants the room comfortable
+    programme: Floats  # (times,): what it would set by itself
+    senses_away: bool
 
     @property
     def low(self) -> Floats:
@@ -30,11 +35,16 @@ class Comfort:
 
 def comfort(wishes: Wishes, direction: Direction, clock: LocalTime, trained: Floats | None = None) -> Comfort:
     """`trained` is a network's forecast of the household's setpoint, NaN where it has no say."""
-    wish = wishes.at(clock)
+    wish, slot = wishes.at(clock), slot_of(clock)
     if trained is not None:
-        wish[State.AWAKE] = np.where(np.isnan(trained), wish[State.AWAKE], trained)
+        # It forecasts the hour's mean setpoint, whoever is home. So only its news is taken.
+        news = trained - wishes.programme.reshape(7, -1, 2).mean(axis=2)[clock.weekday, slot // 2]
+        news = np.where(np.abs(news) > _NEWS, news, 0)
+        wish[[state for state in (State.AWAKE, State.ASLEEP) if state not in wishes.pinned]] += news
     top = np.maximum(wish[State.AWAKE], wishes.levels[State.AWAKE])
     # People who want it cooler than usual may be in bed, even if a sensor sees them.
     resting = np.stack([np.zeros(top.shape, bool), wish[State.AWAKE] < top - 1.5, np.ones(top.shape, bool)])
     high = np.maximum(top, wish) + np.where(resting & (direction > 0), _OVER_AT_REST, _OVER)
-    return Comfort(wish, high, top)
+    if wishes.senses_away:
+        high[State.AWAY] = top + _OVER_WHILE_EMPTY
+    return Comfort(wish, high, top, wishes.programme[clock.weekday, slot], wishes.senses_away)

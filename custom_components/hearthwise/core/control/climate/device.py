@@ -28,6 +28,7 @@ class Device:
     heat_pump: bool
     modulates: bool  # rather than switching on and off
     peak: float | None = None  # kW, if measured or stated
+    metered: bool = False
 
     @property
     def curve(self) -> float:
@@ -37,10 +38,6 @@ class Device:
         """Return the power that a given output takes, against the same in rated weather."""
         harsher = self.direction * (_RATED_OUTDOORS[self.direction] - outdoor)
         return np.asarray(np.exp(self.heat_pump * _EFFICIENCY_PER_KELVIN * harsher.clip(-15, 35)))
-
-    def effort(self, load: Floats, outdoor: Floats) -> Floats:
-        """Return power as a share of the peak."""
-        return np.asarray(self.hardship(outdoor) * load * (1 + self.curve * load) / (1 + self.curve))
 
     def load(self, power: Floats, outdoor: Floats) -> Floats:
         share = (power / self.hardship(outdoor) / (self.peak or np.nan)).clip(0, 1) * (1 + self.curve)

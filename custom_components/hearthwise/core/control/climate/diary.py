@@ -67,6 +67,13 @@ class Diary:
         for step in np.flatnonzero(np.isfinite(corrections) & remembered):
             time = past.start + int(step) * STEP
             lessons[time] = Lesson(time, round(float(corrections[step]), 2), int(state[step]))
+        # A programme is taken for a person until it has recurred.
+        programme = past[direction.programme]
+        for step in np.flatnonzero(np.isfinite(programme)):
+            earlier = step + np.add.outer(np.arange(-14, 0) * DAY // STEP, np.arange(-1, 3)).ravel()
+            earlier = earlier[earlier >= 0]
+            for mistaken in earlier[np.abs(corrections[earlier] - programme[step]) < 0.1]:
+                lessons.pop(past.start + int(mistaken) * STEP, None)
         oldest = (min(self.days, default=0) - 1) * DAY
         self.lessons = sorted(one for one in lessons.values() if one.time >= oldest)[-_KEPT_LESSONS:]
 

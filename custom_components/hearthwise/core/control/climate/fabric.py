@@ -25,6 +25,7 @@ class Fabric:
 
     direction: Direction
     indoors: float  # °C of the rooms next door
+    outdoors: float  # °C at which the output is stated
     coupling: float  # between air and structure
     storage: float  # the structure's capacity
     loss: float  # half from the air, half from the structure
@@ -36,10 +37,11 @@ class Fabric:
     sun_on_air: float  # for each kW/m²
     sun_on_structure: float
     company: float
+    compensation: float  # how the output grows for each kelvin of harsher weather, as a boiler's curve does
 
     @cached_property
     def _solution(self) -> tuple[Floats, Floats, Floats]:
-        """Return the modes' rates (3,), and their shares of each store's temperature and of heat put in it."""
+        """Return the modes' rates, and their shares of each store's temperature and of heat put in it."""
         half, wall, emitter = self.loss / 2, self.coupling, self.emitter_storage / self.emitter_lag
         flows = np.array(
             [[half + wall + emitter, -wall, -emitter], [-wall, half + wall, 0], [-emitter, 0, emitter]]
@@ -62,6 +64,12 @@ class Fabric:
         emitter = air + load * self.output * self.emitter_lag / self.emitter_storage
         return self._solution[1] @ np.array([air, structure, emitter])
 
+    def supply(self, outdoor: Floats) -> Floats:
+        """Return what a load delivers in this weather, against the stated output."""
+        return np.asarray(
+            np.exp(self.compensation * self.direction * (self.outdoors - outdoor).clip(-15, 15))
+        )
+
     def by_surroundings(self, around: Surroundings) -> Floats:
         """Return where each period's surroundings alone would take each mode (3, periods)."""
         outside = (
@@ -73,7 +81,7 @@ class Fabric:
 
     def run(self, modes: Floats, load: Floats, around: Surroundings) -> tuple[Floats, Floats]:
         """Run through logged steps. Return each step's mean temperature, and the final modes."""
-        goals = self.by_surroundings(around) + self.by_load[:, None] * load
+        goals = self.by_surroundings(around) + self.by_load[:, None] * (load * self.supply(around.outdoor))
         kept = np.exp(-self.rates * STEP / HOUR)
         ends = np.array(
             [
@@ -92,4 +100,5 @@ class Fabric:
         left = np.exp(-self.rates[:, None, None] * (hours[1:, None] - hours).clip(0))
         pulses = np.diff(left, axis=2)  # (mode, end of period, period of the cause)
         free = np.einsum("mec,mc->e", pulses, self.by_surroundings(around))
-        return free + modes @ np.exp(-np.outer(self.rates, hours[1:])), np.tensordot(self.by_load, pulses, 1)
+        free += modes @ np.exp(-np.outer(self.rates, hours[1:]))
+        return free, np.tensordot(self.by_load, pulses, 1) * self.supply(around.outdoor)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
+from scipy.ndimage import gaussian_filter1d, uniform_filter1d
 from scipy.optimize import least_squares
 
 from ...arrays import Floats, Integers
@@ -15,7 +15,7 @@ from .device import Device, Thermostat
 from .fabric import Fabric
 from .inputs import Direction, Settings
 from .operation import Operation, last_steps, read_operation, recognise_device
-from .room_model import DRIFT_HOURS, RoomModel, loads, remember
+from .room_model import DRIFT_HOURS, RoomModel, loads, remember, signs, step_of_day
 
 _STEPS = 28 * DAY // STEP
 _LEAST_STEPS = 3 * DAY // STEP
@@ -23,6 +23,10 @@ _SETTLING_STEPS = 8 * HOUR // STEP
 _HORIZON_STEPS = (3, 12, 72)
 _JUDGED_STEPS = 3 * HOUR // STEP
 _AVERAGE_INTEGRAL = 0.5
+_HALF_LIFE = 7 * DAY
+_DRIFT_DOUBT = 150.0
+_DAILY_DOUBT = 4.0  # days without any pattern, added to those seen
+_DAILY_BLUR = HOUR / 2
 
 # For each parameter: its usual value, how far rooms differ from that, and its bounds.
 _POSITIVE = np.log(
@@ -44,6 +48,7 @@ _LINEAR = np.array(
         [1.0, 1.5, 0, 20],  # sun_on_air
         [1.0, 1.5, 0, 20],  # sun_on_structure
         [0.15, 0.2, 0, 3],  # company
+        [0.0, 0.05, -0.05, 0.3],  # compensation
         [0.0, 2, -8, 8],  # the structure's first temperature, against the air's
         [0.0, 0.5, -5, 5],  # the thermostat's offset
     ]
@@ -102,7 +107,8 @@ class _Trial:
     def __init__(self, device: Device, operation: Operation) -> None:
         self._device, self._operation = device, operation
         self._switch = None if device.modulates else _fit_switch(operation)
-        self._indoors = float(device.direction * operation.temperature.mean())
+        self._means = device.direction * operation.temperature.mean(), operation.surroundings.outdoor.mean()
+        self._recency = 0.5 ** (np.arange(len(operation.gap))[::-1] * STEP / _HALF_LIFE)
         self._invalid = np.cumsum(~operation.valid)
         self._origins = {steps: self.origins(steps) for steps in _HORIZON_STEPS}
         # Most parameters leave the thermostat alone, and it is the slow part.
@@ -118,7 +124,11 @@ class _Trial:
         errors = uniform_filter1d(self._errors(fabric, thermostat, structure)[0], 3)
         parts = [(parameters - _USUAL) / _VARIETY]
         for steps, origins in self._origins.items():
-            parts.append((errors[origins + steps] - errors[origins]) / (0.12 * steps**0.4))
+            parts.append(
+                (errors[origins + steps] - errors[origins])
+                * self._recency[origins] ** 0.5
+                / (0.1 * steps**0.4)
+            )
         expected, load, _ = self._loads(thermostat)
         if self._device.modulates:
             parts.append(((expected - load) * self._operation.valid)[_SETTLING_STEPS::3] / 0.1)
@@ -127,24 +137,29 @@ class _Trial:
     def model(self, parameters: Floats, place: Place, time: int) -> RoomModel:
         fabric, thermostat, structure = self._unpack(parameters)
         errors, modes = self._errors(fabric, thermostat, structure)
-        memory = remember(errors, self._operation.valid, errors[:1])
-        drift = np.stack(
-            [self._drift(errors, memory, round(hours * HOUR / STEP)) for hours in DRIFT_HOURS], 1
-        )
+        of_day = step_of_day(time - STEP * np.arange(len(errors), 0, -1))
+        daily = _daily(errors, self._operation.valid * self._recency, of_day)
+        errors -= daily[of_day]
+        memory = remember(errors, self._operation)
+        known = signs(memory)
+        drift = np.stack([self._drift(errors, known, round(hours * HOUR / STEP)) for hours in DRIFT_HOURS], 1)
 
         origins, temperature = self.origins(_JUDGED_STEPS), self._operation.temperature
-        foreseen = self._drift(errors, memory, _JUDGED_STEPS) @ memory[:, origins]
+        foreseen = self._drift(errors, known, _JUDGED_STEPS) @ known[:, origins]
         error = _rms(errors[origins + _JUDGED_STEPS] - foreseen)
         unchanged = _rms(temperature[origins + _JUDGED_STEPS] - temperature[origins])
         trusted = error < min(0.8 * unchanged, 0.8) and unchanged > 0.15
+        noise = float(np.median(np.abs(np.diff(errors))))
         integral = self._loads(thermostat)[2]
-        state = time, modes, integral, memory[:, -1]
-        return RoomModel(place, self._device, thermostat, fabric, drift, error, unchanged, trusted, *state)
+        state = time, modes, integral, memory[..., -1]
+        return RoomModel(
+            place, self._device, thermostat, fabric, daily, drift, noise, error, unchanged, trusted, *state
+        )
 
     def _unpack(self, parameters: Floats) -> tuple[Fabric, Thermostat, float]:
         *stores, gain, reset = np.exp(parameters[: len(_POSITIVE)]).tolist()
         *sources, structure, offset = parameters[len(_POSITIVE) :].tolist()
-        fabric = Fabric(self._device.direction, self._indoors, *stores, *sources)
+        fabric = Fabric(self._device.direction, *self._means, *stores, *sources)
         return fabric, self._switch or Thermostat(gain, offset, reset), structure
 
     def _errors(self, fabric: Fabric, thermostat: Thermostat, structure: float) -> tuple[Floats, Floats]:
@@ -157,12 +172,12 @@ class _Trial:
         expected, modes = fabric.run(modes, load, self._operation.surroundings)
         return temperature - expected, modes
 
-    def _drift(self, errors: Floats, memory: Floats, steps: int) -> Floats:
-        """Regress the error `steps` ahead on its averages. With little to go on, it persists."""
+    def _drift(self, errors: Floats, known: Floats, steps: int) -> Floats:
+        """Regress the error `steps` ahead on its signs. With little to go on, it persists."""
         origins = self.origins(steps)
-        known, persists = memory[:, origins], np.eye(len(memory))[1]
-        ridge = 0.02 * np.eye(len(memory))
+        known, persists = known[:, origins], np.eye(len(known))[0]
         surplus = errors[origins + steps] - persists @ known
+        ridge = (_DRIFT_DOUBT * (surplus @ surplus) / max(len(origins), 1) + 1e-6) * np.eye(len(known))
         return np.asarray(persists + np.linalg.solve(known @ known.T + ridge, known @ surplus))
 
 
@@ -184,6 +199,17 @@ def _fit_switch(operation: Operation) -> Thermostat:
     return Thermostat(
         float(1 / band), float(band * duty.mean() - gap.mean()), ripple=float(gap.std(axis=1).mean())
     )
+
+
+def _daily(errors: Floats, weights: Floats, of_day: Integers) -> Floats:
+    """Return the error's usual course over a day, from its recent changes at each time of day."""
+    weights = np.minimum(weights[1:], weights[:-1])
+    changes, days = (
+        np.bincount(of_day[1:], one, DAY // STEP) for one in (weights * np.diff(errors), weights)
+    )
+    usual = gaussian_filter1d(changes / (days + _DAILY_DOUBT), _DAILY_BLUR / STEP, mode="wrap")
+    course = np.cumsum(usual - usual.mean())
+    return np.asarray(course - course.mean())
 
 
 def _rms(values: Floats) -> float:

@@ -1,6 +1,6 @@
 """All that is expected of the next 24 hours, whatever we do. Temperatures are times the direction's sign."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,11 +9,12 @@ from ...history.clock import DAY, HOUR, MINUTE
 from ...history.log import Channel, Past
 from ..ahead import ahead
 from ..outlook import Outlook, Place
+from ..presence import Presence
 from ..prices import prices, usual_price
 from ..states import State
 from ..sun import irradiance
 from .comfort import Comfort
-from .inputs import Direction, HeatSource, Reading, Settings
+from .inputs import Direction, HeatSource, Moment, Reading, Settings
 from .operation import Surroundings, mild_outdoors
 
 QUARTER = 15 * MINUTE
@@ -37,7 +38,6 @@ class Horizon:
     edges: Floats
     chances: Floats  # (State, edges)
     comfort: Comfort
-    senses_away: bool
     tariff: Tariff
     surroundings: Surroundings
 
@@ -56,6 +56,28 @@ def periods(now: float) -> Floats:
     length = np.select([quarters <= now + 2 * HOUR, quarters <= now + 6 * HOUR], [QUARTER, 2 * QUARTER], HOUR)
     edges = np.append(now, quarters[quarters % length == 0])
     return edges[: np.searchsorted(edges, now + DAY) + 1]
+
+
+def look_ahead(
+    moment: Moment,
+    place: Place,
+    settings: Settings,
+    direction: Direction,
+    edges: Floats,
+    presence: Presence,
+    comfort: Comfort,
+) -> Horizon:
+    """Gather the forecasts. Without prediction, all is expected to stay as it is now."""
+    chances, company = presence.states, presence.occupied[1:] * (moment.reading.motion is not None)
+    fuel = tariff(moment.outlook, moment.past, edges, place, settings, direction)
+    outdoor, sun = weather(moment.outlook, moment.past, edges, place, moment.reading, direction)
+    if not settings.prediction:
+        forecasts = chances, fuel.price, outdoor, sun, company
+        chances, price, outdoor, sun, company = (
+            np.broadcast_to(one[..., :1], one.shape) for one in forecasts
+        )
+        fuel = replace(fuel, price=price)
+    return Horizon(edges, chances, comfort, fuel, Surroundings(outdoor, sun, company))
 
 
 def tariff(

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from ...history.log import Channel
+from ...history.log import Channel, Past
+from ..outlook import Outlook
 
 FROST_PROTECTION = 5.0
 
@@ -40,7 +41,7 @@ class Settings:
     """The owner's choices."""
 
     source: HeatSource = HeatSource.ELECTRIC
-    lowest: float = 10.0  # no setpoint or wish leaves these limits, nor goes under FROST_PROTECTION
+    lowest: float = 7.0  # no setpoint or wish leaves these limits, nor goes under FROST_PROTECTION
     highest: float = 30.0
     thrift: float = 0.5  # from 0 (comfort first) to 1 (savings first)
     rated_power: float | None = None  # kW drawn at full load, for a device without a meter
@@ -73,3 +74,13 @@ class Reading:
 
     def setpoint(self, direction: Direction) -> float | None:
         return self.heat_setpoint if direction > 0 else self.cool_setpoint
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All that is known when advice is asked for."""
+
+    now: float
+    past: Past
+    reading: Reading
+    outlook: Outlook

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, minimum_filter1d
+from scipy.ndimage import minimum_filter1d
 
 from ...arrays import Booleans, Floats
 from ...history.clock import HOUR
@@ -62,7 +62,9 @@ def read_operation(past: Past, steps: int, place: Place, device: Device) -> Oper
     least, most = np.nan_to_num(share), np.nan_to_num(share, nan=1.0)
     if device.modulates:
         least, most = least * _BARELY_RUNNING, np.maximum(most, _BARELY_RUNNING)
-    load = np.where(running < 0, 0, device.load(lead[Channel.POWER], around.outdoor))
+    load = np.where(
+        running < 0, 0, device.load(lead[Channel.POWER], around.outdoor) if device.metered else np.nan
+    )
     least, most = (np.where(np.isnan(load), bound, load) for bound in (least, most))
 
     windows = np.append(np.zeros(_AFTER_AIRING + 1), np.cumsum(lead[Channel.WINDOW] > 0))
@@ -78,7 +80,7 @@ def read_operation(past: Past, steps: int, place: Place, device: Device) -> Oper
 def read_surroundings(past: Past, place: Place, direction: Direction) -> Surroundings:
     sun = irradiance(place, past.times + STEP / 2, past[Channel.CLOUD_COVERAGE]) / 1000
     motion = past[Channel.MOTION]
-    company = np.where(np.isnan(motion), 0.0, occupied(motion) & (maximum_filter1d(motion > 0, 7) > 0))
+    company = np.where(np.isnan(motion), 0.0, occupied(motion))
     return Surroundings(_filled(past[Channel.OUTDOOR_TEMPERATURE], _MILD[direction]), sun, company)
 
 
@@ -95,9 +97,8 @@ def recognise_device(past: Past, direction: Direction, settings: Settings) -> De
     if (heat_pump or settings.source is not HeatSource.GAS) and (power > 0.02).sum() >= HOUR // STEP:
         peak = float(np.quantile(power[power > 0.02], 0.995))
         steady = power[minimum_filter1d(power > _BARELY_RUNNING * peak, 3) > 0]
-        return replace(
-            device, peak=peak, modulates=len(steady) > 0 and np.quantile(steady, 0.25) < 0.7 * peak
-        )
+        modulates = bool(len(steady) and np.quantile(steady, 0.25) < 0.7 * peak)
+        return replace(device, modulates=modulates, peak=peak, metered=True)
 
     if not (running > 0).any():
         return device

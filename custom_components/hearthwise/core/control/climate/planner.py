@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats
-from ...history.clock import MINUTE
+from ...history.clock import HOUR
 from ..states import State
 from ..swarm import Search, minimise
 from .advice import Plan
@@ -12,11 +12,11 @@ from .horizon import Horizon
 from .inputs import Direction
 from .problem import Problem
 from .relaxation import warm_starts
-from .room_model import RoomModel
 
 SEARCH = Search(particles=24, iterations=30, spread=0.15)
 
-_HEAD_START = 60 * MINUTE
+_HEAD_START = HOUR
+_LONGEST_HEAD_START = 4 * HOUR
 _LIKELY = 0.4
 
 
@@ -24,10 +24,13 @@ def follow_wishes(horizon: Horizon, dial: Dial, head_start: bool) -> Floats:
     """Plan with no room model: the wish of whoever is likely to be there, a little before they are."""
     likely = horizon.chances >= np.minimum(horizon.chances.max(axis=0), _LIKELY)
     wish = np.where(likely, horizon.comfort.wish, -np.inf).max(axis=0)
-    # Where the wish is simply the household's programme, that has its own head start.
-    arrives = np.diff(likely.astype(int), axis=1, prepend=1).max(axis=0) > 0
+    arrives = head_start & (np.diff(likely.astype(int), axis=1, prepend=1).max(axis=0) > 0)
+    # The household's own programme knows best how early this room must start.
+    started = horizon.comfort.programme[:-1, None] >= wish
     lead = horizon.edges - horizon.edges[:-1, None]
-    soon = (lead == 0) | (head_start & arrives & (lead > 0) & (lead <= _HEAD_START))
+    soon = (lead == 0) | (
+        arrives & (lead > 0) & (lead <= np.where(started, _LONGEST_HEAD_START, _HEAD_START))
+    )
     return dial.nearest(np.where(soon, wish, -np.inf).max(axis=1))
 
 
@@ -48,18 +51,18 @@ def describe(
     horizon: Horizon,
     direction: Direction,
     dial: Dial,
-    solved: tuple[RoomModel, Problem] | None,
+    problem: Problem | None,
 ) -> Plan:
     """Put a plan in the terms of its readers."""
     temperature = effort = kwh = np.full(len(setpoints), np.nan)
-    if solved:
-        model, problem = solved
+    if problem:
+        model = problem.model
         loads, temperature = (rows[0].astype(float) for rows in problem.response.play(setpoints[None]))
-        effort = model.device.effort(loads, horizon.surroundings.outdoor)
+        effort = model.effort(loads, horizon.surroundings.outdoor)
         kwh = effort * problem.response.hours * (model.device.peak or np.nan)
 
     band = horizon.comfort
-    empty = horizon.senses_away & (horizon.chances.argmax(axis=0) == State.AWAY)
+    empty = band.senses_away & (horizon.chances.argmax(axis=0) == State.AWAY)
     lean, rich = (
         np.where(empty, np.nan, direction * horizon.likeliest(edge))[:-1] for edge in (band.low, band.high)
     )

@@ -11,33 +11,33 @@ from ...history.clock import HOUR
 from ..states import State
 from .dial import Dial
 from .horizon import Horizon
+from .inputs import Reading
 from .room_model import RoomModel
 
-_DISCOMFORT = 25.0  # for a kelvin-hour outside the band, at the middle setting
+_DISCOMFORT = 22.0  # for a kelvin-hour outside the band, at the middle setting
+_MISERY = 1.0  # what each kelvin-hour adds to that, as a multiple, once it is _MISERY_BEYOND the band
+_MISERY_BEYOND = 0.4
 _THRIFT_RANGE = 5.0  # the ends of the setting multiply and divide that by this
 _EMPTY_HOME = 0.1  # how much its band counts
 _CHANGE = 0.3
 _BLUR = 0.05  # K: the scale of the error in a temperature that a thermostat holds
-_BLUR_BY_RIPPLE = 0.25
+_BLUR_BY_RIPPLE = 0.17  # with this margin, softplus follows the mean excess of a saw-tooth
+_MARGIN_BY_RIPPLE = 0.55
 _FIRM_HOURS = 4  # later setpoints will be planned again, so they aren't rounded yet
 _STORED_WORTH = 0.7  # of heat that outlasts the horizon, against buying it at the median price
-_LEANEST = np.array([0.0, 1.5, 1.0])  # how far under each State's wish a setpoint may lie
+_LEANEST = np.array([1.0, 1.5, 1.0])  # how far under each State's wish a setpoint may lie
 
 
 class Problem:
     """One room's next 24 hours. Plans are rows of setpoints or loads (plans, periods)."""
 
     def __init__(
-        self,
-        model: RoomModel,
-        horizon: Horizon,
-        dial: Dial,
-        thrift: float,
-        temperature: float | None,
-        setpoint: float,
-        held_until: float | None,
+        self, model: RoomModel, horizon: Horizon, dial: Dial, thrift: float, reading: Reading
     ) -> None:
-        self.dial, self.setpoint = dial, setpoint
+        direction = model.device.direction
+        self.model, self.dial = model, dial
+        self.setpoint = direction * (reading.setpoint(direction) or 0.0)
+        temperature = None if reading.temperature is None else direction * reading.temperature
         self.response = model.respond(horizon.edges, horizon.surroundings, temperature)
         self.firm = int(np.searchsorted(horizon.edges, horizon.edges[0] + _FIRM_HOURS * HOUR))
         self._price_energy(model, horizon)
@@ -50,13 +50,13 @@ class Problem:
         self.lowest = np.minimum(
             dial.above(np.where(likely > 0.5, floors, floors.min(axis=0)).max(axis=0)), self.highest
         )
-        if held_until is not None:
-            held = horizon.edges[:-1] < held_until
-            self.lowest[held] = self.highest[held] = setpoint
+        if reading.held_until is not None:
+            held = horizon.edges[:-1] < reading.held_until
+            self.lowest[held] = self.highest[held] = self.setpoint
 
     def _price_energy(self, model: RoomModel, horizon: Horizon) -> None:
         device, fabric, hours = model.device, model.fabric, self.response.hours
-        hardship, kelvin = device.hardship(horizon.surroundings.outdoor), fabric.by_load.sum()
+        hardship, kelvin = model.hardship(horizon.surroundings.outdoor), fabric.by_load.sum()
         price = horizon.tariff.price / horizon.tariff.usual * hardship / hardship.mean() * kelvin
         to_go = (horizon.edges[-1] - horizon.edges[1:]) / HOUR + hours / 2
         outlasting = np.exp(-np.outer(to_go, fabric.rates)) @ fabric.by_load / kelvin
@@ -65,13 +65,22 @@ class Problem:
 
     def _price_discomfort(self, model: RoomModel, horizon: Horizon, weight: float) -> None:
         chances, band, hours = horizon.chances[:, 1:].copy(), horizon.comfort, self.response.hours
-        chances[State.AWAY] *= _EMPTY_HOME if horizon.senses_away else 1
+        chances[State.AWAY] *= _EMPTY_HOME if band.senses_away else 1
         chances *= weight * (hours + np.append(hours[1:], 0)) / 2
-        # Each row is one edge of the band: the lows of all states, then the highs awake and asleep.
-        self.sides = np.array([-1, -1, -1, 1, 1], np.float32)[:, None]
-        self.bounds = np.vstack([band.low, band.high[State.AWAKE :]])[:, 1:] + model.sensor_offset
-        highs = [chances[State.AWAY] + chances[State.AWAKE], chances[State.ASLEEP]]
-        self.weights = np.vstack([chances, *highs])
+        away, awake, asleep = chances
+        low, high = band.low[:, 1:], band.high[:, 1:]
+        edges = [
+            (-1, band.wish[State.AWAY, 1:] - _LEANEST[State.AWAY], away),
+            (-1, low[State.AWAKE], awake),
+            (-1, low[State.AWAKE] - _MISERY_BEYOND, _MISERY * awake),
+            (-1, low[State.ASLEEP], asleep),
+            (1, high[State.AWAY], away),
+            (1, high[State.AWAKE], awake),
+            (1, high[State.ASLEEP], asleep),
+        ]
+        sides, bounds, self.weights = (np.array(column) for column in zip(*edges, strict=True))
+        self.sides = sides[:, None]
+        self.bounds = bounds + model.sensor_offset - self.sides * _MARGIN_BY_RIPPLE * model.thermostat.ripple
         self.blur = _BLUR + _BLUR_BY_RIPPLE * model.thermostat.ripple
         self._steepness = (self.sides / self.blur).astype(np.float32)
         self._bounds = self.bounds.astype(np.float32)

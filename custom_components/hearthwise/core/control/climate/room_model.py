@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.signal import lfilter
 
-from ...arrays import Booleans, Floats
-from ...history.clock import HOUR
+from ...arrays import Floats, Integers
+from ...history.clock import DAY, HOUR
 from ...history.log import STEP, Past
 from ..outlook import Place
 from .device import Device, Thermostat
@@ -31,33 +31,42 @@ class Response:
     thermostat: Thermostat
     integral: float
 
-    @cached_property
-    def _terms(self) -> tuple[Floats, Floats, Floats, Floats]:
-        gain = self.thermostat.gain
-        damping = 1 / (1 + gain * self.by_load.diagonal())
-        feedback = np.eye(len(damping)) - gain * damping[:, None] * np.tril(self.by_load, -1)
-        follow = -np.expm1(-self.thermostat.reset * self.hours)
-        pull = (self.thermostat.offset - self.free) * gain * damping + self.integral * damping
-        return tuple(np.asarray(term, np.float32) for term in (damping, feedback, follow, pull))  # type: ignore[return-value]
-
     def play(self, setpoints: Floats) -> tuple[Floats, Floats]:
         """Return the loads and temperatures that each row of setpoints (plans, periods) would bring.
 
         Each period's load answers the temperature at its end, which is stable at any length of period.
+        This loop is most of the planner's time, so all that is linear is folded into one product.
         """
-        damping, feedback, follow, pull = self._terms
-        # A row starts as the load that its setpoint asks of an unheated room, and ends as the load itself.
-        loads = np.ascontiguousarray((setpoints * (self.thermostat.gain * damping) + pull).T, np.float32)
-        zero, one, wound = np.zeros_like(loads[0]), np.ones_like(loads[0]), np.zeros_like(loads[0])
-        integral = np.float32(self.integral)
-        for period, load in enumerate(loads):
-            asked = feedback[period].dot(loads)
-            if self.thermostat.reset:
-                asked += damping[period] * wound
+        periods, plans = len(self.hours), len(setpoints)
+        slope, base, feedback = self._linear_parts
+        # A row of loads starts as what its setpoint asks of an unheated room. Pushes wind the integral.
+        work = np.zeros((2 * periods + 1, plans), np.float32)
+        loads, pushes, zero, one = work[:periods], work[periods:-1], work[-1].copy(), work[-1]
+        loads[:], one[:] = (setpoints * slope + base).T, 1
+        both, winds = np.empty((2, plans), np.float32), bool(self.thermostat.reset)
+        asked, push = both
+        for weights, load, wound in zip(feedback, loads, pushes, strict=True):
+            weights.dot(work, out=both)
             np.minimum(np.maximum(asked, zero), one, out=load)
-            if self.thermostat.reset:
-                wound += (load - wound - integral) * follow[period] * (load == asked)
-        return loads.T, (loads.T @ self.by_load.T.astype(np.float32)) + self.free.astype(np.float32)
+            if winds:
+                np.copyto(wound, push, where=load == asked)
+        return loads.T, loads.T @ self.by_load.T.astype(np.float32) + self.free.astype(np.float32)
+
+    @cached_property
+    def _linear_parts(self) -> tuple[Floats, Floats, Floats]:
+        """Return what turns setpoints into rows of loads, and those rows into each (load asked, push)."""
+        gain, periods = self.thermostat.gain, len(self.hours)
+        damping = 1 / (1 + gain * self.by_load.diagonal())[:, None]
+        by_loads = np.eye(periods) - gain * damping * np.tril(self.by_load, -1)
+        winding = np.tri(periods, k=-1) * -np.expm1(-self.thermostat.reset * self.hours)
+        integral = np.hstack([winding, np.full((periods, 1), self.integral)])
+        asked, push = (np.hstack([by_loads, share * integral]) for share in (damping, damping - 1))
+        slope = gain * damping[:, 0]
+        return (
+            slope,
+            slope * (self.thermostat.offset - self.free),
+            np.stack([asked, push], 1).astype(np.float32),
+        )
 
 
 @dataclass
@@ -68,7 +77,9 @@ class RoomModel:
     device: Device
     thermostat: Thermostat
     fabric: Fabric
-    drift: Floats  # (memory, DRIFT_HOURS): the physics' coming error, from averages of its past errors
+    daily: Floats  # the physics' usual error in each step of a UTC day: showers, cooking, an east window
+    drift: Floats  # (sign, DRIFT_HOURS): the physics' coming error, from its `signs`
+    noise: float  # K, of the sensor
     error: float  # K, three hours ahead
     unchanged_error: float  # the same for "nothing changes"
     trusted: bool
@@ -86,22 +97,34 @@ class RoomModel:
         operation = read_operation(past, steps, self.place, self.device)
         _, load, self.integral = loads(self.device, self.thermostat, operation, self.integral)
         expected, self.modes = self.fabric.run(self.modes, load, operation.surroundings)
-        self.memory = remember(operation.temperature - expected, operation.valid, self.memory)[:, -1]
+        expected += self.daily[step_of_day(past.times[-len(expected) :])]
+        self.memory = remember(operation.temperature - expected, operation, self.memory)[..., -1]
         self.time = past.end
 
     def respond(self, edges: Floats, around: Surroundings, temperature: float | None = None) -> Response:
         """Look ahead over the periods between `edges`, given the present `temperature` if it is known."""
         hours = (edges - edges[0]) / HOUR
         free, by_load = self.fabric.respond(self.modes, hours, around)
-        free += np.interp(hours[1:], DRIFT_HOURS, self.memory @ self.drift)
+        daily = self.daily[step_of_day(edges)]
+        free += daily[1:] + np.interp(hours[1:], DRIFT_HOURS, signs(self.memory) @ self.drift)
         if temperature is not None:
             # Noise aside, the Log and the reading differ only after airing or a gap.
             surprise, noise = (
-                temperature - self.modes.sum() - self.memory[0],
-                0.15 + 2 * self.thermostat.ripple,
+                temperature - self.modes.sum() - daily[0] - self.memory[0, 0],
+                2 * self.noise + 2 * self.thermostat.ripple,
             )
             free += (surprise - np.clip(surprise, -noise, noise)) * np.exp(-hours[1:] / _SURPRISE_FADES_HOURS)
         return Response(np.diff(hours), free, by_load, self.thermostat, self.integral)
+
+    def hardship(self, outdoor: Floats) -> Floats:
+        """Return the power that a given load takes. Without a meter, that follows what it delivers."""
+        return self.device.hardship(outdoor) * (1 if self.device.metered else self.fabric.supply(outdoor))
+
+    def effort(self, load: Floats, outdoor: Floats) -> Floats:
+        """Return power as a share of the device's peak."""
+        return np.asarray(
+            self.hardship(outdoor) * load * (1 + self.device.curve * load) / (1 + self.device.curve)
+        )
 
     @property
     def sensor_offset(self) -> float:
@@ -121,9 +144,24 @@ def loads(
     return expected, expected.clip(operation.least, operation.most), integral
 
 
-def remember(errors: Floats, valid: Booleans, before: Floats) -> Floats:
-    """Return running averages (memory, steps) of the errors. Over invalid steps, the last error stands."""
-    held = np.append(before[0], errors)[np.maximum.accumulate(np.arange(1, len(errors) + 1) * valid)]
-    kept = np.exp(-STEP / HOUR / _MEMORY_HOURS)
-    pairs = zip(kept, np.broadcast_to(before, kept.shape), strict=True)
-    return np.array([lfilter([1 - keep], [1, -keep], held, zi=[keep * start])[0] for keep, start in pairs])
+def step_of_day(times: Floats | Integers) -> Integers:
+    return (times % DAY // STEP).astype(int)
+
+
+def remember(errors: Floats, operation: Operation, before: Floats | None = None) -> Floats:
+    """Return running averages (error or temperature, span, steps), held over invalid steps."""
+    values = np.stack([errors, operation.temperature])
+    if before is None:
+        before = np.repeat(values[:, :1], len(_MEMORY_HOURS), axis=1)
+    latest = np.maximum.accumulate(np.arange(1, len(errors) + 1) * operation.valid)
+    held, kept = np.hstack([before[:, :1], values])[:, latest], np.exp(-STEP / HOUR / _MEMORY_HOURS)
+    spans = zip(kept, before.T, strict=True)
+    return np.stack(
+        [lfilter([1 - keep], [1, -keep], held, zi=keep * start[:, None])[0] for keep, start in spans], 1
+    )
+
+
+def signs(memory: Floats) -> Floats:
+    """Return what foretells the physics' error: its own averages, and how the temperature has moved."""
+    errors, temperatures = memory
+    return np.concatenate([errors, temperatures[0] - temperatures[1:]])

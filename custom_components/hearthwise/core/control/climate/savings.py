@@ -73,7 +73,7 @@ class Ledger:
             np.stack([by_period(sent), by_period(usual)])
         )
 
-        energy = (device.effort(loads, around.outdoor) * np.diff(edges) / HOUR)[:, -fresh:]
+        energy = (model.effort(loads, around.outdoor) * np.diff(edges) / HOUR)[:, -fresh:]
         fuel = tariff(outlook, past, edges, place, settings, direction)
         logged = by_period(past[Channel.PRICE])
         gas = settings.source is HeatSource.GAS and direction > 0

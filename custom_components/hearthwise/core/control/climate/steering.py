@@ -36,7 +36,7 @@ class Steering:
         low, high = band
         before = past[Channel.TEMPERATURE][-3:] * model.device.direction
         trend = temperature - float(before[0]) if len(before) else np.nan
-        felt, slack = temperature - model.sensor_offset, _TOLERANCE + model.thermostat.ripple / 2
+        felt, slack = temperature - model.sensor_offset, _TOLERANCE + model.thermostat.ripple
         inside = float(np.clip(felt, low + _TOLERANCE, high - _TOLERANCE))
         push = self._fuzzy.decide(felt, low - slack, inside, high + slack, trend).push
         # An action keeps its greatest strength until it ends, since every change is a write.

@@ -13,6 +13,7 @@ from .inputs import Direction
 
 _UNTAUGHT = {Direction.HEAT: 20.0, Direction.COOL: 25.0}
 _LEAST_SETBACK = 3.0  # of an empty home
+_DEEPEST = {Direction.HEAT: 12.0, Direction.COOL: 29.0}  # unless the household goes further itself
 _HALF_LIFE_DAYS = 14
 _OTHER_KIND_OF_DAY = 0.1
 _SAME_WEEKDAY = 4.0  # the extra vote of each day, after the first, that repeats a choice on one weekday
@@ -31,6 +32,7 @@ class Wishes:
     spread: Floats  # likewise: how unsure each is
     levels: Floats  # (State,): the usual wish
     programme: Floats  # (weekday, slot): what the household sets, whoever is home
+    pinned: frozenset[State]
     senses_away: bool  # if not, the away wish is what the household sets, and is kept like the others
 
     def at(self, clock: LocalTime) -> Floats:
@@ -65,7 +67,9 @@ def learn_wishes(diary: Diary, direction: Direction, time_zone: str, limits: tup
         # A programme's edges miss the real bedtime and rising; the wider vote rides over that.
         table[State.AWAKE] = np.maximum(*(_median(_around(votes[State.AWAKE], w), values) for w in (0.1, 3)))
     if senses[State.AWAY]:
-        table[State.AWAY] = levels[State.AWAY] = min(levels[State.AWAY], levels[State.AWAKE] - _LEAST_SETBACK)
+        table[State.AWAY] = levels[State.AWAY] = min(
+            levels[State.AWAY], max(levels[State.AWAKE] - _LEAST_SETBACK, direction * _DEEPEST[direction])
+        )
 
     nearby = gaussian_filter1d(votes, 2, axis=2, mode="wrap")
     spread = ((nearby * np.abs(values - table[..., None])).sum(axis=3) + 1) / (nearby.sum(axis=3) + 0.5)
@@ -81,9 +85,8 @@ def learn_wishes(diary: Diary, direction: Direction, time_zone: str, limits: tup
         spread[state] = 0
     low, high = sorted(direction * limit for limit in limits)
     senses_away = senses[State.AWAY] or State.AWAY in diary.pins
-    return Wishes(
-        taught.clip(low, high), spread, levels.clip(low, high), programme.clip(low, high), senses_away
-    )
+    taught, levels, programme = (one.clip(low, high) for one in (taught, levels, programme))
+    return Wishes(taught, spread, levels, programme, frozenset(diary.pins), senses_away)
 
 
 def _votes(ballots: Floats, weekday: Integers) -> Floats:
@@ -109,23 +112,30 @@ def _median(votes: Floats, values: Floats, share: float = 0.5) -> Floats:
 def _teach(
     table: Floats, diary: Diary, direction: Direction, time_zone: str, needed: int, senses: list[bool]
 ) -> Floats:
-    """Move each cell whose latest corrections, on `needed` different days, all went the same way."""
-    if not diary.lessons:
-        return table.copy()
+    """Move each cell whose latest corrections, on `needed` different days, all went the same way.
+
+    Corrections at about one time of day move that time. Those at different times move the whole day.
+    """
     clock = local_time(np.array([lesson.time for lesson in diary.lessons]), time_zone)
-    latest = np.full((needed, *table.shape), np.nan)
-    taught_on = np.full(table.shape, -1)
-    for lesson, day, weekday, slot in zip(
-        diary.lessons, clock.day, clock.weekday, slot_of(clock), strict=True
-    ):
-        reached = np.zeros(table.shape, bool)
-        reached[lesson.state, :, (slot + _LESSON_REACH) % SLOTS if needed > 1 else slice(None)] = True
-        if not senses[lesson.state]:
-            reached[np.logical_not(senses)] = reached[lesson.state]
-        # A correction speaks only of the times that had the same wish.
-        reached &= np.abs(table - table[lesson.state, weekday, slot]) < _SAME
-        another_day = reached & (taught_on != day)
-        latest[1:, another_day] = latest[:-1, another_day]
-        latest[0, reached], taught_on[reached] = direction * lesson.temperature, day
-    agreed = (latest > table + _SAME).all(axis=0) | (latest < table - _SAME).all(axis=0)
-    return np.where(agreed, np.median(np.nan_to_num(latest), axis=0), table)
+    lessons = list(zip(diary.lessons, clock.day, clock.weekday, slot_of(clock), strict=True))
+    taught = table
+    for whole_day in (True, False):
+        latest = np.full((needed, *table.shape), np.nan)
+        last_day, last_slot = np.full((2, *table.shape), -SLOTS)
+        for lesson, day, weekday, slot in lessons:
+            reached = np.zeros(table.shape, bool)
+            reached[lesson.state, :, slice(None) if whole_day else (slot + _LESSON_REACH) % SLOTS] = True
+            if not senses[lesson.state]:
+                reached[np.logical_not(senses)] = reached[lesson.state]
+            # A correction speaks only of the times that had the same wish.
+            reached &= np.abs(table - table[lesson.state, weekday, slot]) < _SAME
+            new = reached & (last_day != day) & (np.abs(last_slot - slot) >= whole_day * len(_LESSON_REACH))
+            latest[1:, new] = latest[:-1, new]
+            latest[0, reached], last_day[reached], last_slot[reached] = (
+                direction * lesson.temperature,
+                day,
+                slot,
+            )
+        agreed = (latest > table + _SAME).all(axis=0) | (latest < table - _SAME).all(axis=0)
+        taught = np.where(agreed, np.sort(latest, axis=0)[needed // 2], taught)
+    return taught
