@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,14 +14,15 @@ from ..networks.compiled import TEAM, outputs
 from ..networks.examples import Examples, Period
 from ..networks.export import to_onnx, verified
 from ..networks.laboratory import Laboratory
-from ..networks.measures import interval_scores, rmse
+from ..networks.measures import loss
 from ..networks.network import Network, averaged
-from ..networks.trainer import Candidate, Schedule, Trained
+from ..networks.trainer import Candidate, Schedule, Trained, Trial
 from .effort import Budget
 from .selection import Selection
+from .trust import Unseen, beats_habit, trust_in
 
-_TRUSTS = np.linspace(0, 1, 11)
-_LEAST_GAIN = 0.002  # of the RMSE
+_FOLDS = 3
+_LEAST_STEPS = 80  # fewer leave the average of the weights close to where it started
 _CHECKED_ORIGINS = 64
 
 
@@ -51,19 +53,18 @@ def build_ensemble(
         candidates = [Candidate(selection.winner, features, seed) for seed in lab.seeds(batch=100)]
         teams.append(lab.train(candidates, Schedule(budget.steps)))
     corrections = np.array([_mean_outputs(team, validation) for team in teams])
-    best = int(rmse(examples.forecasts(validation, corrections).value, validation.truth).argmin())
-    trust, beats_habit = _trust(examples, validation, corrections[best])
-    return Ensemble(teams[best], features, trust, beats_habit)
+    best = int(loss(examples.forecasts(validation, corrections), validation.truth).argmin())
+    team = teams[best]
+    unseen = [(validation, corrections[best]), *_cross_validated(lab, team, features)]
+    trust = trust_in(examples, unseen)
+    wins = beats_habit(examples, unseen[:1], trust) and beats_habit(examples, unseen, trust)
+    return Ensemble(team, features, trust, wins)
 
 
 def refitted(lab: Laboratory, ensemble: Ensemble) -> Ensemble:
     """Train the same again on all three periods: the latest weeks are the most like those to come."""
-    examples, structure = lab.examples, ensemble.team[0].network.structure
-    steps = (
-        np.mean([one.best_step for one in ensemble.team]) * len(examples.everything) / len(examples.training)
-    )
-    candidates = [Candidate(structure, ensemble.features, seed) for seed in lab.seeds(batch=101)]
-    return replace(ensemble, team=lab.train(candidates, Schedule(round(steps), refit=True)))
+    (team,) = lab.run([_again(lab, ensemble.team, ensemble.features, hidden=())])
+    return replace(ensemble, team=team)
 
 
 def exported(examples: Examples, ensemble: Ensemble) -> tuple[onnx.Network, NetworkInputs]:
@@ -83,9 +84,19 @@ def _mean_outputs(team: Sequence[Trained], period: Period) -> Floats:
     return mean
 
 
-def _trust(examples: Examples, period: Period, corrections: Floats) -> tuple[Floats, bool]:
-    bands = examples.forecasts(period, _TRUSTS[:, None, None, None] * corrections)
-    errors = rmse(bands.value, period.truth)
-    value = errors.argmin()
-    interval = np.nanmean(interval_scores(bands.low, bands.high, period.truth), axis=(1, 2)).argmin()
-    return _TRUSTS[[value, interval, interval]], bool(errors[value] < (1 - _LEAST_GAIN) * errors[0])
+def _cross_validated(lab: Laboratory, team: Sequence[Trained], features: tuple[str, ...]) -> list[Unseen]:
+    """Hold out each part of the training period in turn, since the searches have worn out validation."""
+    examples = lab.examples
+    starts = [int(rows[0]) for rows in np.array_split(examples.training.rows, _FOLDS)]
+    parts = list(pairwise([*starts, examples.bounds[1]]))
+    teams = lab.run([_again(lab, team, features, hidden=(part, examples.bounds[2:])) for part in parts])
+    periods = [examples.everything.between(*part) for part in parts]
+    return [(period, _mean_outputs(one, period)) for one, period in zip(teams, periods, strict=True)]
+
+
+def _again(
+    lab: Laboratory, team: Sequence[Trained], features: tuple[str, ...], hidden: tuple[tuple[int, int], ...]
+) -> Trial:
+    candidates = (Candidate(team[0].network.structure, features, seed) for seed in lab.seeds(batch=101))
+    steps = max(round(float(np.mean([one.best_step for one in team]))), _LEAST_STEPS)
+    return Trial(tuple(candidates), Schedule(steps, hidden))

@@ -22,7 +22,7 @@ def evaluate(
     habit = examples.forecasts(test)
     network = habit if outputs is None else examples.forecasts(test, outputs)
     latest = (series.values if series.closing is None else series.closing)[test.rows - 1, None]
-    yesterday = series.values[test.rows[:, None] + np.arange(test.hours.shape[1]) % 24 - 24]
+    yesterday = series.values[test.hours - 24]
     values = {
         "Nothing changes": np.where(np.isnan(latest), habit.value, latest),
         "Same as yesterday": np.where(np.isnan(yesterday), habit.value, yesterday),
@@ -39,9 +39,7 @@ def evaluate(
     served = network if network_serves else habit
     inside = (served.low - 1e-6 <= test.truth) & (test.truth <= served.high + 1e-6)
     days = np.unique((test.rows - test.rows[0]) // 24, return_index=True)[1][-_PICTURED_DAYS:]
-    hours, once = np.unique(test.hours[days, :24], return_index=True)
-    truth, *bands = (
-        one[days, :24].ravel()[once] for one in (test.truth, served.value, served.low, served.high)
-    )
+    hours, once = np.unique(test.hours[days], return_index=True)
+    truth, *bands = (one[days].ravel()[once] for one in (test.truth, served.value, served.low, served.high))
     coverage = float(inside[np.isfinite(test.truth)].mean())
     return Evaluation(scores, coverage, examples.start + HOUR * hours, truth, Bands(*bands))

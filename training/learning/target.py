@@ -94,7 +94,7 @@ def _with_networks(
     )
 
     announce("export")
-    model, advice = outcome.model, "No network beat the habit model on the validation period."
+    model, advice = outcome.model, "No network beat the habit model reliably, so that serves."
     if ensemble.beats_habit:
         network, inputs = exported(examples, refitted(lab, ensemble))
         model, advice = replace(model, network=network, inputs=inputs, description=ensemble.description), ""

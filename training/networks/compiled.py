@@ -25,8 +25,8 @@ BATCH = 32
 _NEURON_BLOCK = 16
 _FORECAST_BATCH = 64
 _LEARNING_RATE = 0.01
-_WEIGHT_DECAY = 1.0
-_AVERAGING = 0.9
+_WEIGHT_DECAY = 1.5
+_AVERAGING = 0.95
 _OPTIMISER = optax.chain(
     optax.scale_by_adam(), optax.add_decayed_weights(_WEIGHT_DECAY), optax.scale(-_LEARNING_RATE)
 )

@@ -1,6 +1,6 @@
 """What networks learn from: the habit model's past forecasts beside what then happened."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -46,6 +46,13 @@ class Period:
     def between(self, first: int, stop: int) -> "Period":
         part = self[slice(*np.searchsorted(self.rows, [first, stop]))]
         return replace(part, truth=np.where(part.hours < stop, part.truth, np.nan))
+
+    def without(self, ranges: Iterable[tuple[int, int]]) -> "Period":
+        """Return the period with its truth unknown in these ranges of rows."""
+        truth, hours = self.truth.copy(), self.hours
+        for first, stop in ranges:
+            truth[(first <= hours) & (hours < stop)] = np.nan
+        return replace(self, truth=truth)
 
     def thinned(self, most: int) -> "Period":
         """Return at most so many origins. Forecasts from neighbouring hours are nearly the same lesson."""

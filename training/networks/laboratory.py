@@ -1,6 +1,6 @@
 """Run one target's trials: in parallel, here or on a cluster, and never twice."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import batched
@@ -22,7 +22,6 @@ class Laboratory:
     seed: int = 0
     backend: str = "threading"  # joblib's. Threads share compiled code, and JAX runs it without the GIL.
     checkpoints: Path | None = None  # a folder for finished trials, from which an interrupted search resumes
-    on_trial: Callable[[], None] = lambda: None
     steps: int = field(default=0, init=False)  # taken so far, summed over the candidates
 
     def seeds(self, count: int = TEAM, batch: int = 0) -> range:
@@ -32,6 +31,9 @@ class Laboratory:
     def train(self, candidates: Iterable[Candidate], schedule: Schedule) -> list[Trained]:
         """Return a result for each candidate. Each run of TEAM candidates must share a type and a depth."""
         trials = [Trial(team, schedule) for team in batched(candidates, TEAM)]
+        return [one for team in self.run(trials) for one in team]
+
+    def run(self, trials: Sequence[Trial]) -> list[list[Trained]]:
         results = [self._recall(trial) for trial in trials]
         waiting = [index for index, result in enumerate(results) if not result]
         parallel = joblib.Parallel(n_jobs=-1, backend=self.backend, return_as="generator", batch_size=1)
@@ -39,10 +41,8 @@ class Laboratory:
         for result, index in zip(runs, waiting, strict=True):
             self._remember(trials[index], result)
             results[index] = result
-            self.on_trial()
-        trained = [one for result in results for one in result]
-        self.steps += sum(one.steps for one in trained)
-        return trained
+        self.steps += sum(one.steps for result in results for one in result)
+        return results
 
     @cached_property
     def _fingerprint(self) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hearthwise.core.arrays import Floats
+from hearthwise.core.forecast.bands import Bands
 
 TAIL = 0.1
 """The share of outcomes that should fall on each side of the interval."""
@@ -20,6 +21,13 @@ def rmse(value: Floats, truth: Floats) -> Floats:
 def interval_scores(low: Floats, high: Floats, truth: Floats) -> Floats:
     """The interval's width plus a charge for each miss. It is least for the true quantiles."""
     return high - low + (np.maximum(low - truth, 0) + np.maximum(truth - high, 0)) / TAIL
+
+
+def loss(forecasts: Bands, truth: Floats) -> Floats:
+    """One figure for the value and the interval. The interval score is usually three times the RMSE."""
+    interval = np.nanmean(interval_scores(forecasts.low, forecasts.high, truth), axis=(-2, -1))
+    both: Floats = rmse(forecasts.value, truth) + interval / 3
+    return both
 
 
 def percentage_error(value: Floats, truth: Floats, *, state: bool) -> float | None:

@@ -17,17 +17,16 @@ from ..history.clock import HOUR, local_time
 from ..history.series import CONDITIONS, WEATHER, History, Kind, Series
 from .bands import Bands
 
-HOURS = 25
-"""From the middle of an hour, the next 24 hours reach into a 25th."""
+HOURS = 24
 INPUT = "inputs"
 MOST_FEATURES = 64
-OWN_COLUMNS = 24
+OWN_COLUMNS = 23
 """The columns that every network has: the clock, the habit forecast and the target's own past."""
 
 _LAYOUT = 1
 _WEEK = 168
 _LEAD = np.arange(HOURS)
-_SAME_HOUR = _WEEK + _LEAD % 24 - 24 * np.arange(1, 8)[:, None]  # (days ago, hour ahead), into last week
+_SAME_HOUR = _WEEK + _LEAD - 24 * np.arange(1, 8)[:, None]  # (days ago, hour ahead), into last week
 _FARTHEST = 4.0  # in spreads: a network is not to be trusted far from what it has seen
 _SKIES = (
     ("sunny", "clear-night"),
@@ -169,7 +168,6 @@ class NetworkInputs:
         week = _mean(past, axis=1)[:, None]
         surprise = past[:, -24:] - _mean(past[:, :-24].reshape(-1, 6, 24), axis=1)
         latest = _latest(series, rows)
-        yield np.log(unit / self.typical_error)
         yield (habit.value - week) / unit
         yield (habit.value - habit.low) / unit - 1
         yield (habit.high - habit.value) / unit - 1

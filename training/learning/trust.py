@@ -1,0 +1,48 @@
+"""Judge a network's corrections on periods that it did not learn from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hearthwise.core.arrays import Floats
+
+from ..networks.examples import Examples, Period
+from ..networks.measures import interval_scores, loss, rmse
+
+type Unseen = tuple[Period, Floats]
+"""A period, and a network's outputs for it."""
+
+_USUAL_TRUST, _TRUST_SPREAD = 0.3, 0.3  # what we believe before the evidence has its say
+_INTERVAL_TRUSTS = np.linspace(0, 1, 5)
+_LEAST_GAIN = 0.001  # of the loss
+
+
+def trust_in(examples: Examples, unseen: Sequence[Unseen]) -> Floats:
+    """Return the factors, from 0 to 1, for the corrections to the value, the low and the high."""
+    period, outputs = _joined(unseen)
+    change = (outputs * period.unit)[..., 0] * np.isfinite(period.truth)
+    miss = np.nan_to_num(period.truth - period.habit[..., 0])
+    # A regression of the habit model's misses on the corrections. Forecasts overlap, so it counts in days.
+    days = (period.hours - period.rows.min()).ravel() // 24
+    agreement, size = (np.bincount(days, (change * other).ravel()) for other in (miss, change))
+    slope = agreement.sum() / (size.sum() + 1e-12)
+    doubt = np.sum((agreement - slope * size) ** 2) / (size.sum() ** 2 + 1e-24)
+    value = np.average([slope, _USUAL_TRUST], weights=[_TRUST_SPREAD**2, doubt])
+
+    bands = examples.forecasts(period, _INTERVAL_TRUSTS[:, None, None, None] * outputs)
+    scores = np.nanmean(interval_scores(bands.low, bands.high, period.truth), axis=(1, 2))
+    interval = _INTERVAL_TRUSTS[scores.argmin()]
+    return np.clip([value, interval, interval], 0, 1)
+
+
+def beats_habit(examples: Examples, unseen: Sequence[Unseen], trust: Floats) -> bool:
+    """The value must be better, and the forecast as a whole by a margin."""
+    period, outputs = _joined(unseen)
+    habit, network = examples.forecasts(period), examples.forecasts(period, trust * outputs)
+    better_value = rmse(network.value, period.truth) < rmse(habit.value, period.truth)
+    return bool(better_value and loss(network, period.truth) < (1 - _LEAST_GAIN) * loss(habit, period.truth))
+
+
+def _joined(unseen: Sequence[Unseen]) -> Unseen:
+    arrays = zip(*(vars(period).values() for period, _ in unseen), strict=True)
+    return Period(*map(np.concatenate, arrays)), np.concatenate([outputs for _, outputs in unseen])
