@@ -106,9 +106,20 @@ def test_a_network_for_another_kind_of_series_does_not_serve():
     assert Forecaster(model).standing(history, ENERGY, day(history, 11)).serving == "habit"
 
 
-def test_without_a_network_the_habit_model_is_still_scored():
+def test_a_new_model_gets_its_own_verdict():
+    history, model = snowy_home(20, range(20))
+    question, before = (history, ENERGY, day(history, 18)), Forecaster()
+    assert before.standing(*question).serving == "habit"
+    after = before.with_model(model)
+    assert after.standing(*question).serving == "network"
+    assert same(after.forecast(*question), Forecaster(model).forecast(*question))
+
+
+def test_without_a_network_energy_is_still_scored():
     history, expected = energy_home(20)
     early, late = (Forecaster().standing(history, ENERGY, day(history, number)) for number in (2, 20))
     assert (early.serving, early.habit_error) == ("habit", None)
     assert late.network_error is None
+    lit = holding(history, lamp=Series(Kind.LIGHT, np.zeros(len(history))))
+    assert Forecaster().standing(lit, "lamp", day(history, 20)) == Standing(network_serves=False)
     assert 1 < late.habit_error / np.std(history.series[ENERGY].values - expected) < 1.6

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..history.clock import HOUR
-from ..history.series import History
+from ..history.series import History, Kind
 from .bands import Bands
 from .digest import digest
 from .errors import NoHistoryError
@@ -55,6 +55,12 @@ class Forecaster:
         self.model = model
         self._memories: dict[str, _Memory] = {}
 
+    def with_model(self, model: Model | None) -> "Forecaster":
+        """Return a forecaster for another model, which needn't fit the habits again."""
+        successor = Forecaster(model)
+        successor._memories = {name: _Memory(dict(memory.fits)) for name, memory in self._memories.items()}
+        return successor
+
     def forecast(self, history: History, target: str, origin: float, hours: int = 24) -> Forecast:
         """Forecast from `origin`, an hour's edge. Raises NoHistoryError if nothing is known before it."""
         return self.forecasts(history, target, [origin], hours)[0]
@@ -81,8 +87,14 @@ class Forecaster:
         return [Forecast(int(origin), *bands[:, index, :hours]) for index, origin in enumerate(origins)]
 
     def standing(self, history: History, target: str, origin: float) -> Standing:
-        """Say which model serves at `origin`, and how each has done. It changes only at midnight."""
-        return self._standings(history, target, _rows(history, target, [origin]))[0]
+        """Say which model serves at `origin`, and how each has done. It changes only at midnight.
+
+        Scoring takes several times as long as a day's fit, so without a network only energy is scored.
+        """
+        rows = _rows(history, target, [origin])
+        if history.series[target].kind is not Kind.ENERGY and not self._trained(history, target):
+            return Standing(network_serves=False)
+        return self._standings(history, target, rows)[0]
 
     def _trained(self, history: History, target: str) -> TargetModel | None:
         trained = self.model.targets.get(target) if self.model else None

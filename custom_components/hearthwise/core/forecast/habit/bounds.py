@@ -13,7 +13,7 @@ from .weather import Weather
 QUANTILES = np.array([0.1, 0.9])
 
 _DAYS = 42
-_STEPS = np.linspace(0, 1, 32) ** 2  # of a histogram: fine at the bottom, where a home idles
+_STEPS = np.linspace(0, 1, 48) ** 2  # of a histogram: fine at the bottom, where a home idles
 _SOFTNESS = 0.07  # a quantile is averaged over this much probability on either side
 
 
@@ -35,15 +35,17 @@ def gather_bound_clues(
         alike *= weather.likeness
     alike = alike[:, -_DAYS:, None] * np.where(days.same_type(_DAYS), 1, 0.3)
     on_this_weekday = days.average(np.abs(days.surprise), recency(56) * (AGE % 7 == 0), doubt=0.1)
-    idle = days.values[:, -1].min(axis=1, keepdims=True)
+    on_like_days, last_day = _quantiles(days, alike, hours=0.6), days.values[:, -1 - days.guessed]
+    soon, today = (fading(hours) * (not days.guessed) for hours in (2, 6))
     return [
-        BoundClue(_quantiles(days, alike, hours=0.75), 1, 0.4, 0.25),
+        BoundClue(on_like_days, 1, 0.4, 0.25),
         BoundClue(_quantiles(days, recency(2)[None, -8:, None], hours=1), 1, 0.3, 0.1),
-        BoundClue(np.stack([idle, days.level]), 1, 0.2, -0.15),
+        BoundClue(np.stack([last_day.min(axis=1, keepdims=True), days.level]), 1, 0.2, -0.2),
         BoundClue(days.usual, 1, 0, 0),
-        BoundClue(days.latest * fading(2), fading(2), 0.05, 0.05),
+        BoundClue(days.latest * soon, soon, 0.05, 0.05),
+        BoundClue(on_like_days * soon, soon, -0.15, -0.15),
+        BoundClue(last_day[:, -4:].min(axis=1, keepdims=True) * today, today, 0.05, 0),
         BoundClue(spread.by_hour @ blur(1), 0, -0.05, 0.5),
-        BoundClue(spread.by_hour * fading(2), 0, 0, -0.1),
         BoundClue(spread.lately, 0, -0.05, 0.4),
         BoundClue(on_this_weekday @ blur(1.5), 0, 0, 0.2),
         BoundClue(spread.overall * days.novelty, 0, -0.3, 0.5),
@@ -55,7 +57,7 @@ def _quantiles(days: Days, weights: Floats, hours: float) -> Floats:
 
     Histograms spare us sorting. Each value is shared by two steps, so the result moves smoothly with it.
     """
-    values, known = days.values[:, -weights.shape[1] :], days.known[:, -weights.shape[1] :]
+    values, known = days.values[:, -weights.shape[1] :], days.measured[:, -weights.shape[1] :]
     least = values.min(axis=(1, 2), keepdims=True)
     span = values.max(axis=(1, 2), keepdims=True) - least
     place = np.sqrt((values - least) / (span + TINY)) * (len(_STEPS) - 1)

@@ -55,21 +55,27 @@ USUAL = 0.85 * recency(3) + 0.15 * recency(21)
 
 
 def days_before(values: Floats, origins: Integers, days: int = DAYS) -> Floats:
-    return sliding_window_view(values, 24 * days)[origins - 24 * days].reshape(len(origins), days, 24)
+    """Cut the last axis of `values` into (origins, days, 24)."""
+    windows = sliding_window_view(values, 24 * days, axis=-1)[..., origins - 24 * days, :]
+    return windows.reshape(*windows.shape[:-1], days, 24)
 
 
 class Days:
     """A target's days before each origin. Gaps are filled with what is usual for the hour."""
 
-    def __init__(self, kind: Kind, slots: Integers, values: Floats, closing: Floats) -> None:
-        """`slots` are the origins, `values` (origins, DAYS, 24), and `closing` how each day ended."""
+    def __init__(self, kind: Kind, slots: Integers, values: Floats, closing: Floats, guessed: int) -> None:
+        """`slots` are the origins, `values` (origins, DAYS, 24), and `closing` how each day ended.
+
+        The last `guessed` days are our own forecasts, which say nothing about how far the target strays.
+        """
         known = np.isfinite(values)
         values = np.where(known, values, 0)
         if kind is Kind.ENERGY:
             ceiling = _ceiling(values)
             values, closing = np.minimum(values, ceiling[:, :, None]), np.minimum(closing, ceiling)
-        self.kind = kind
+        self.kind, self.guessed = kind, guessed
         self.known: Floats = known.astype(float)
+        self.measured: Floats = self.known * (guessed < AGE)[:, None] if guessed else self.known
         self.day_known: Floats = self.known @ np.full(24, 1 / 24)
         total, weight = USUAL @ values, USUAL @ self.known
         self.level: Floats = total.sum(1, keepdims=True) / (weight.sum(1, keepdims=True) + TINY)

@@ -36,10 +36,10 @@ class Evidence:
     def expected(self, weights: Floats) -> Floats:
         return self.profile + (weights[..., None, :] @ self.clues)[:, 0]
 
-    def bounds(self, expected: Floats, weights: Floats) -> Floats:
-        """Return the low and the high, (origins, 2, 24)."""
-        kept = 1 - weights @ self.bound_shares
-        return kept * expected[:, None] + (weights[..., None, :] @ self.bound_clues)[:, :, 0]
+    def margins(self, expected: Floats, weights: Floats) -> Floats:
+        """Return what to add to the expected value for the low and the high, (origins, 2, 24)."""
+        proposed = (weights[..., None, :] @ self.bound_clues)[:, :, 0]
+        return proposed - weights @ self.bound_shares * expected[:, None]
 
 
 class Witness:
@@ -57,7 +57,7 @@ class Witness:
         if guessed:
             values[:, -len(guessed) :] = np.stack(guessed, axis=1)
             closing[:, -len(guessed) :] = np.nan
-        days = Days(wall.kind, slots, values, closing)
+        days = Days(wall.kind, slots, values, closing, len(guessed))
         profile, spread, unlikeness = daily_profile(days), spread_of(days), unlikeness_of(days)
         weather = self._temperatures.around(origins, days.known) if self._temperatures else None
         clues = gather_clues(days, profile, spread, unlikeness, weather)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Floats, Integers
+from ...history.clock import HOUR
 from ...history.series import History
 from ..bands import Bands
 from ..digest import digest
@@ -17,8 +18,9 @@ from .weather import LAG_DAYS
 LOOKBACK_DAYS = FIT_DAYS + DAYS + LAG_DAYS
 MAX_HOURS = 168
 
+_WIDENING = 0.06  # of the interval on the second day; the weights are fitted on the first alone
 _KEPT_FITS = 32
-_AT_ONCE = 48  # origins, whose days then fit the processor's cache
+_AT_ONCE = 24  # origins, whose days then fit the processor's cache
 
 type Fits = dict[int, tuple[int, Weights]]
 """By local day, with a digest of the history that the fit was made from."""
@@ -31,7 +33,7 @@ def habit_forecasts(
 
     The latest daily fits are kept in `fits`, which saves time and never changes a result.
     """
-    slots = slots_of(history, rows[:, None] + np.arange(hours))
+    slots = slots_of(history.start + HOUR * (rows[:, None] + np.arange(hours)), history.time_zone)
     origins, leads = slots[:, 0], (slots - slots[:, :1]).clip(0)
     days, day_index = np.unique(origins // 24, return_inverse=True)
     days_ahead = int(leads.max()) // 24 + 1
@@ -54,17 +56,18 @@ def _forecast(witness: Witness, slots: Integers, weights: Weights, days: int) ->
     """Return (origins, 3, hours). Each further day is forecast as if those before it had come true."""
     guessed: list[Floats] = []
     bands = []
-    for _ in range(days):
+    for day in range(days):
         evidence = witness.evidence(slots, guessed)
         guessed.append(expected := evidence.expected(weights.value))
-        bands.append(np.concatenate([expected[:, None], evidence.bounds(expected, weights.bounds)], axis=1))
+        margins = evidence.margins(expected, weights.bounds) * (1 + _WIDENING * day**0.5)
+        bands.append(np.stack([expected, expected + margins[:, 0], expected + margins[:, 1]], axis=1))
     return np.concatenate(bands, axis=2)
 
 
 def _daily_fits(wall: Wall, days: list[int], kept: Fits) -> list[Weights]:
     keys = {day: _source(wall, day) for day in days}
     if stale := [day for day in days if day not in kept or kept[day][0] != keys[day]]:
-        lessons = _lessons(wall, np.unique(np.concatenate([lesson_slots(day) for day in stale])))
+        lessons = _lessons(wall, np.unique(np.concatenate([lesson_slots(day, wall.kind) for day in stale])))
         kept.update({day: (keys[day], lessons.fit(day)) for day in stale})
     fits = [kept[day][1] for day in days]
     for day in sorted(kept)[:-_KEPT_FITS]:
@@ -82,8 +85,9 @@ def _lessons(wall: Wall, slots: Integers) -> Lessons:
     truth = wall.values[slots[:, None] - 24 * wall.first_day + LEAD]
     # The first always stays, so that there is a prior to fall back on.
     useful = np.isfinite(truth).any(axis=1) | (slots == slots[0])
-    slots, witness = slots[useful], Witness(wall)
-    return Lessons(slots, [witness.evidence(slots[part], []) for part in _parts(len(slots))], truth[useful])
+    slots, truth, witness = slots[useful], truth[useful], Witness(wall)
+    parts = ((slots[part], witness.evidence(slots[part], []), truth[part]) for part in _parts(len(slots)))
+    return Lessons(wall.kind, parts)
 
 
 def _parts(count: int) -> Iterator[slice]:

@@ -22,7 +22,7 @@ class Spread:
 
 def spread_of(days: Days) -> Spread:
     """Measure from one day to the next: around the profile, the first few days would seem not to stray."""
-    known = days.known[:, 1 - _DAYS :] * days.known[:, -_DAYS:-1]
+    known = days.measured[:, 1 - _DAYS :] * days.measured[:, -_DAYS:-1]
     changes = np.abs(np.diff(days.values[:, -_DAYS:], axis=1)) * known / np.sqrt(2)
 
     def mean(half_life: float, guess: Floats | float, hours_of_guess: float, *, by_hour: bool) -> Floats:

@@ -1,6 +1,7 @@
 """A target on the wall clock, where every day has 24 slots and a 07:00 habit stays at 07:00."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,9 +12,9 @@ from ...history.series import History, Kind
 _WIDEST_OFFSET = 16  # hours between any wall clock and UTC, and to spare
 
 
-def slots_of(history: History, rows: Integers) -> Integers:
-    """Return the wall-clock hour of each row, counted from 1970-01-01 00:00 local time."""
-    clock = local_time(history.start + HOUR * rows, history.time_zone)
+def slots_of(times: Integers, time_zone: str) -> Integers:
+    """Return the wall-clock hour of each instant, counted from 1970-01-01 00:00 local time."""
+    clock = local_time(times, time_zone)
     slots: Integers = 24 * clock.day + clock.hour.astype(int)
     return slots
 
@@ -35,14 +36,12 @@ class Wall:
 
 
 def on_the_wall(history: History, target: str, first_day: int, stop_day: int) -> Wall:
-    """A repeated hour's slot holds its second reading, and a skipped hour's holds the hour before."""
-    slots = np.arange(24 * first_day, 24 * stop_day)
-    around = history.row(HOUR * slots[0]) + np.arange(-_WIDEST_OFFSET, len(slots) + _WIDEST_OFFSET)
-    rows = around[np.searchsorted(np.maximum.accumulate(slots_of(history, around)), slots, "right") - 1]
+    hours = _hours_in_slots(history.time_zone, history.start % HOUR, first_day, stop_day)
+    rows = hours - history.start // HOUR
     inside = slice(*np.searchsorted(rows, [0, len(history)]))
 
     def take(values: Floats | None) -> Floats:
-        taken = np.full(len(slots), np.nan)
+        taken = np.full(len(rows), np.nan)
         if values is not None:
             taken[inside] = values[rows[inside]]
             taken[~np.isfinite(taken)] = np.nan
@@ -53,3 +52,11 @@ def on_the_wall(history: History, target: str, first_day: int, stop_day: int) ->
     closing = values if series.closing is None else take(series.closing)
     temperature = take(weather.values if weather else None) if series.kind is Kind.ENERGY else None
     return Wall(series.kind, first_day, values, closing, temperature)
+
+
+@lru_cache(maxsize=4)
+def _hours_in_slots(time_zone: str, past_the_hour: int, first_day: int, stop_day: int) -> Integers:
+    """A repeated hour's slot holds its second reading, and a skipped hour's holds the hour before."""
+    hours = np.arange(24 * first_day - _WIDEST_OFFSET, 24 * stop_day + _WIDEST_OFFSET)
+    slots = np.maximum.accumulate(slots_of(HOUR * hours + past_the_hour, time_zone))
+    return hours[np.searchsorted(slots, np.arange(24 * first_day, 24 * stop_day), "right") - 1]

@@ -32,42 +32,36 @@ class Temperatures:
     """One stretch of temperatures, on the wall clock."""
 
     def __init__(self, temperature: Floats) -> None:
-        self._felt, slow = _lagged(temperature, 4), _lagged(temperature, 24)
-        self._degrees = [
-            _beyond(self._felt - 20),
-            _beyond(14 - self._felt),
-            _beyond(slow - 18),
-            _beyond(14 - slow),
-        ]
+        means = _trailing_means(temperature, (3, 9, 24, 60))
+        self._felt, slow = (means[0] + means[1]) / 2, (means[2] + means[3]) / 2
+        beyond = np.stack([self._felt - 20, 14 - self._felt, slow - 18, 14 - slow])
+        self._known = np.isfinite(temperature)
+        self._degrees = np.where(self._known, _beyond(beyond) / _KELVIN, 0)
 
     def around(self, origins: Integers, known: Floats) -> Weather:
         """`known` marks the past hours in which the target is known, and which thus made its profile."""
-        ahead = origins[:, None] + LEAD
-        counted = np.isfinite(days_before(self._felt, origins, _DAYS)) & (known[:, -_DAYS:] > 0)
-        weight = USUAL[-_DAYS:] @ counted
-        weight[weight == 0] = np.nan
-        pasts = [np.where(counted, days_before(degrees, origins, _DAYS), 0) for degrees in self._degrees]
-        usuals = [USUAL[-_DAYS:] @ past / weight for past in pasts]
-        departures = np.stack([degrees[ahead] for degrees in self._degrees]) - usuals
-        departures[np.isnan(departures)] = 0
+        ahead, felt = origins[:, None] + LEAD, days_before(self._felt, origins)
+        counted = np.isfinite(felt[:, -_DAYS:]) * known[:, -_DAYS:]
+        past, weight = days_before(self._degrees, origins, _DAYS) * counted, USUAL[-_DAYS:] @ counted
+        usual = USUAL[-_DAYS:] @ past / (weight + TINY)
+        cooling, heating, slow_cooling, slow_heating = (self._degrees[:, ahead] - usual) * (
+            self._known[ahead] & (weight > 0)
+        )
         # Every third hour tells two days apart well enough.
-        apart = days_before(self._felt, origins)[:, :, 1::3] - self._felt[ahead][:, None, 1::3]
+        apart = (felt[:, :, 1::3] - self._felt[ahead][:, None, 1::3]) / _KELVIN
         compared = np.isfinite(apart)
         distance = np.where(compared, apart, 0) ** 2 @ np.ones(8) / (compared @ np.ones(8) + TINY)
-        return Weather(
-            *departures / _KELVIN,
-            past_cooling=np.where(counted, pasts[0] - usuals[0][:, None], 0) / _KELVIN,
-            likeness=np.exp(-0.5 * distance / _KELVIN**2),
-        )
+        past_cooling = past[0] - usual[0, :, None] * counted
+        return Weather(cooling, heating, slow_cooling, slow_heating, past_cooling, np.exp(-distance / 2))
 
 
-def _lagged(temperature: Floats, hours: float) -> Floats:
-    """Return a fading mean of the hours so far, where the latest is known."""
-    weights, known = np.exp(-np.arange(min(5 * hours, 24 * LAG_DAYS)) / hours), np.isfinite(temperature)
-    total, weight = (
-        np.convolve(one, weights)[: len(known)] for one in (np.where(known, temperature, 0), known)
-    )
-    return total / np.where(known, weight, np.nan)
+def _trailing_means(values: Floats, spans: tuple[int, ...]) -> list[Floats]:
+    """Return the mean of each span of hours so far, where the latest is known."""
+    known = np.isfinite(values)
+    sums = np.zeros((2, max(spans) + len(values)))
+    np.cumsum([np.where(known, values, 0), known], axis=1, out=sums[:, max(spans) :])
+    windows = [sums[:, max(spans) :] - sums[:, max(spans) - span : -span] for span in spans]
+    return [total / np.where(known, count, np.nan) for total, count in windows]
 
 
 def _beyond(degrees: Floats) -> Floats:
