@@ -13,8 +13,10 @@ from .weather import Weather
 QUANTILES = np.array([0.1, 0.9])
 
 _DAYS = 42
-_STEPS = np.linspace(0, 1, 48) ** 2  # of a histogram: fine at the bottom, where a home idles
-_SOFTNESS = 0.07  # a quantile is averaged over this much probability on either side
+_STEPS = 48  # of a histogram
+_RISES = np.diff(np.linspace(0, 1, _STEPS) ** 2, append=1)  # finest at the bottom, where a home idles
+_CUMULATIVE = np.triu(np.ones((_STEPS, _STEPS)))  # as a product, it is quicker than `cumsum`
+_SOFTNESS = 0.14  # a quantile is averaged over this much probability
 
 
 @dataclass(frozen=True)
@@ -60,13 +62,16 @@ def _quantiles(days: Days, weights: Floats, hours: float) -> Floats:
     values, known = days.values[:, -weights.shape[1] :], days.measured[:, -weights.shape[1] :]
     least = values.min(axis=(1, 2), keepdims=True)
     span = values.max(axis=(1, 2), keepdims=True) - least
-    place = np.sqrt((values - least) / (span + TINY)) * (len(_STEPS) - 1)
-    step = place.astype(int).clip(max=len(_STEPS) - 2)
-    cells = (step + len(_STEPS) * np.arange(len(values) * 24).reshape(-1, 1, 24)).ravel()
-    weights, size = weights * (known + 1e-3) + TINY, len(values) * 24 * len(_STEPS)
+    place = np.sqrt((values - least) * ((_STEPS - 1) ** 2 / (span * (1 + TINY) + TINY)))
+    step = place.astype(int)
+    cells = (step + _STEPS * np.arange(len(values) * 24).reshape(-1, 1, 24)).ravel()
+    weights, size = weights * (known + 1e-3) + TINY, len(values) * 24 * _STEPS
     upper = (weights * (place - step)).ravel()
-    counts = np.bincount(cells, weights.ravel() - upper, size) + np.bincount(cells + 1, upper, size)
-    below = (blur(hours) @ counts.reshape(-1, 24, len(_STEPS))).cumsum(axis=2)
-    passed = (QUANTILES[:, None, None, None] - below[:, :, :-1] / below[:, :, -1:]) / (2 * _SOFTNESS) + 0.5
-    quantiles: Floats = least[:, 0] + span[:, 0] * (passed.clip(0, 1) @ np.diff(_STEPS))
+    counts = np.bincount(cells, weights.ravel() - upper, size)
+    counts[1:] += np.bincount(cells, upper, size)[:-1]
+    counts = blur(hours) @ counts.reshape(-1, 24, _STEPS)
+    below = counts.reshape(-1, _STEPS) @ _CUMULATIVE
+    below /= below[:, -1:].copy()
+    heights = [(top - below.clip(top - _SOFTNESS, top)) @ _RISES for top in QUANTILES + _SOFTNESS / 2]
+    quantiles: Floats = least[:, 0] + span[:, 0] / _SOFTNESS * np.reshape(heights, (2, -1, 24))
     return quantiles

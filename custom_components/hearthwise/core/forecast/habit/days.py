@@ -7,7 +7,6 @@ DAYS, 24), column `h` holds earlier instances of the hour that lies `h` ahead, w
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ...arrays import Booleans, Floats, Integers
 from ...history.clock import LocalTime
@@ -56,8 +55,8 @@ USUAL = 0.85 * recency(3) + 0.15 * recency(21)
 
 def days_before(values: Floats, origins: Integers, days: int = DAYS) -> Floats:
     """Cut the last axis of `values` into (origins, days, 24)."""
-    windows = sliding_window_view(values, 24 * days, axis=-1)[..., origins - 24 * days, :]
-    return windows.reshape(*windows.shape[:-1], days, 24)
+    windows = [values[..., origin - 24 * days : origin] for origin in origins.tolist()]
+    return np.concatenate(windows, axis=-1).reshape(*values.shape[:-1], len(origins), days, 24)
 
 
 class Days:
@@ -108,6 +107,8 @@ class Days:
 
         `other_type` weighs weekends for a workday, and the reverse. `doubt` is the weight of a day of zeros.
         """
+        if other_type == 1 and weights.ndim == 1:
+            return weights @ values / (self.day_known @ weights + doubt)[:, None]
         by_date = weights[..., None, :] * np.where(self._same_type, 1, other_type)
         means = by_date @ values / (by_date @ self.day_known[:, :, None] + doubt)
         return np.where(self._past_midnight, means[:, 1], means[:, 0])

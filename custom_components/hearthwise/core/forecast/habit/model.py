@@ -35,13 +35,14 @@ def habit_forecasts(
     """
     slots = slots_of(history.start + HOUR * (rows[:, None] + np.arange(hours)), history.time_zone)
     origins, leads = slots[:, 0], (slots - slots[:, :1]).clip(0)
-    days, day_index = np.unique(origins // 24, return_inverse=True)
+    days = sorted(set((origins // 24).tolist()))
+    day_index = np.searchsorted(days, origins // 24)
     days_ahead = int(leads.max()) // 24 + 1
-    wall = on_the_wall(history, target, int(days[0]) - LOOKBACK_DAYS, int(days[-1]) + days_ahead + 1)
-    daily = _daily_fits(wall, days.tolist(), {} if fits is None else fits)
+    wall = on_the_wall(history, target, days[0] - LOOKBACK_DAYS, days[-1] + days_ahead + 1)
+    daily = _daily_fits(wall, days, {} if fits is None else fits)
     value, bounds = np.array([fit.value for fit in daily]), np.array([fit.bounds for fit in daily])
 
-    witness = Witness(wall.since(int(days[0]) - DAYS - LAG_DAYS))
+    witness = Witness(wall.since(days[0] - DAYS - LAG_DAYS))
     parts = [
         _forecast(
             witness, origins[part], Weights(value[day_index[part]], bounds[day_index[part]]), days_ahead

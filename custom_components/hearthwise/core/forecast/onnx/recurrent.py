@@ -19,10 +19,13 @@ def rnn(x: Tensor, w: Tensor, r: Tensor, b: Tensor) -> Tensor:
 def lstm(x: Tensor, w: Tensor, r: Tensor, b: Tensor) -> Tensor:
     state, states = _zeros(x, r)
     cell, units = state, state.shape[1]
-    for step, drive in enumerate(dense(x, w[0].T) + b.reshape(2, -1).sum(axis=0)):
-        gates = drive + state @ r[0].T
-        admit, emit, keep = _sigmoid(gates[:, : 3 * units]).reshape(-1, 3, units).swapaxes(0, 1)
-        cell = keep * cell + admit * np.tanh(gates[:, 3 * units :])
+    # As sigmoid(x) = (1 + tanh(x / 2)) / 2, one tanh serves all four gates.
+    halve = np.repeat(np.array([0.5, 0.5, 0.5, 1], x.dtype), units)
+    recurrent, lift = r[0].T * halve, 1 - halve
+    for step, drive in enumerate((dense(x, w[0].T) + b.reshape(2, -1).sum(axis=0)) * halve):
+        gates = np.tanh(drive + state @ recurrent) * halve + lift
+        admit, emit, keep, news = gates.reshape(-1, 4, units).swapaxes(0, 1)
+        cell = keep * cell + admit * news
         states[step] = state = emit * np.tanh(cell)
     return states
 
