@@ -128,7 +128,7 @@ from hearthwise.training.cli import app
 if __name__ == "__main__":
     with LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         app([*sys.argv[1:], "--scheduler", cluster.scheduler_address], standalone_mode=False)
-        assert any("run_trial" in name for name in cluster.scheduler.task_prefixes)
+        assert all(cluster.get_client().run(lambda: "jax" in sys.modules).values())
 """
     options = "--out", model, "--effort", "quick", "--time-zone", "UTC"
     subprocess.run([sys.executable, "-c", script, "train", six_weeks, *options], check=True)

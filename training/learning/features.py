@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from statistics import fmean
 
 import numpy as np
 
 from hearthwise.core.arrays import Floats
 
+from ..networks.compiled import outputs
 from ..networks.laboratory import Laboratory
+from ..networks.measures import squared_errors
 from ..networks.structure import FIRST_LSTM
-from ..networks.trainer import Candidate, Schedule, Trained
+from ..networks.trainer import VALIDATION_ORIGINS, Candidate, Schedule, Trained
 from .effort import Budget
 from .importance import importance
 from .relevance import Entry
@@ -20,7 +23,7 @@ THRESHOLD = 0.002
 """A feature that is expected to be worth less than this share of the error is not worth its noise."""
 
 _WARM_START = Schedule(most_steps=40)
-_LEAST_TOLERANCE = 0.002
+_TOLERANCE = 0.002, 0.02  # at least and at most, for the luck of which days are in the validation period
 
 
 class Change(StrEnum):
@@ -50,16 +53,21 @@ def learn_features(lab: Laboratory, budget: Budget, earlier: Sequence[Entry] = (
     """Every run starts with all the candidates, so that one which has come to matter is noticed."""
     learner = _Learner(lab, budget, earlier)
     needed: set[str] = set()
+    most_at_once = len(learner.kept)
     while len(learner.cycles) < budget.cycles - 1:
         worth = learner.worth()
         doubtful = sorted(set(learner.kept) - needed, key=lambda name: (worth[name], name))
         weak = [name for name in doubtful if worth[name] < THRESHOLD]
-        if not doubtful or (not weak and not learner.cycles[-1].accepted):
+        if not doubtful or (needed and not weak):
             break
-        dropped = weak or doubtful[:1]
-        if not learner.attempt(Change.DROP, dropped):
-            needed.add(dropped[-1])  # the strongest of them is the likeliest cause
-            learner.reward(dropped[-1])
+        dropped = weak[:most_at_once] or doubtful[:1]
+        if learner.attempt(Change.DROP, dropped):
+            continue
+        if len(dropped) > 1:
+            most_at_once = len(dropped) // 2
+        else:
+            needed.add(dropped[0])
+            learner.reward(dropped[0])
     worth = learner.worth()
     if missed := [name for name in worth if name not in learner.kept and worth[name] >= THRESHOLD]:
         learner.attempt(Change.RESTORE, missed)
@@ -77,7 +85,7 @@ class _Learner:
         self._team = lab.train(
             [Candidate(FIRST_LSTM, self.kept, seed) for seed in lab.seeds()], Schedule(budget.steps)
         )
-        self._least_errors = _errors(self._team)
+        self._least_losses = self._losses(self._team)
         self._measure()
         self._record(Change.START, self.kept, self._team, accepted=True)
 
@@ -99,18 +107,24 @@ class _Learner:
         ]
         team = self._lab.train(candidates, _WARM_START)
         # Against the best so far, or many small rises could add up unseen.
-        rises = (_errors(team) - self._least_errors) / max(self._least_errors.mean(), 1e-12)
-        tolerance = max(2 * rises.std(ddof=1) / np.sqrt(len(rises)), _LEAST_TOLERANCE)
-        accepted = bool(rises.mean() <= (tolerance if change is Change.DROP else -tolerance))
-        if accepted:
+        losses = self._losses(team)
+        rise, tolerance = _compared(losses, self._least_losses)
+        if accepted := rise <= (tolerance if change is Change.DROP else -tolerance):
             self.kept, self._team = features, team
-            self._least_errors = min(self._least_errors, _errors(team), key=np.mean)
+            self._least_losses = min(self._least_losses, losses, key=np.sum)
             self._measure()
         self._record(change, changed, team, accepted=accepted)
         return accepted
 
     def reward(self, feature: str) -> None:
         self.log.append(self._latest.with_bonus(feature))
+
+    def _losses(self, team: Sequence[Trained]) -> Floats:
+        """Return the summed squared errors on validation, (seeds, days)."""
+        examples = self._lab.examples
+        period = examples.validation.thinned(VALIDATION_ORIGINS)
+        values = examples.forecasts(period, outputs([one.network for one in team], period.inputs)).value
+        return period.by_day(squared_errors(values, period.truth))
 
     def _measure(self) -> None:
         examples, networks = self._lab.examples, [one.network for one in self._team]
@@ -122,8 +136,15 @@ class _Learner:
         self, change: Change, changed: Sequence[str], team: Sequence[Trained], *, accepted: bool
     ) -> None:
         relevance = {name: float(week.mean()) for name, week in self._latest.relevance.items()}
-        self.cycles.append(Cycle(change, tuple(changed), float(_errors(team).mean()), accepted, relevance))
+        self.cycles.append(
+            Cycle(change, tuple(changed), fmean(one.error for one in team), accepted, relevance)
+        )
 
 
-def _errors(team: Sequence[Trained]) -> Floats:
-    return np.array([one.error for one in team])
+def _compared(losses: Floats, before: Floats) -> tuple[float, float]:
+    """Return the share by which the RMSE rose, and how much of that the seeds or the days could explain."""
+    rises = (losses - before) / (2 * before.mean() + 1e-12)
+    by_seed, by_day = (
+        2 * one.std(ddof=1) / np.sqrt(len(one)) for one in (rises.mean(axis=1), rises.mean(axis=0))
+    )
+    return float(rises.mean()), float(max(by_seed, np.clip(by_day, *_TOLERANCE)))

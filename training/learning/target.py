@@ -10,7 +10,7 @@ from hearthwise.core.forecast.model_file import TargetModel
 from hearthwise.core.history.clock import HOUR
 from hearthwise.core.history.series import History
 
-from ..networks.examples import LEAST_HOURS, WARM_UP_HOURS, Hindcast
+from ..networks.examples import FLAWLESS, LEAST_HOURS, WARM_UP_HOURS, Hindcast
 from ..networks.measures import rmse
 from .candidates import candidate_features, weather_features
 from .effort import BUDGETS, Effort
@@ -21,7 +21,7 @@ from .relevance import Entry
 STAGES = ("habit model", "features", "networks", "validation", "export")
 
 _LEAST_TO_SCORE = WARM_UP_HOURS + 3 * 24
-_FLAWLESS = 1e-3  # an RMSE that leaves nothing to learn
+_NOTHING_TO_LEARN = "It hardly ever departs from its habit, so a network has nothing to learn."
 
 
 @dataclass(frozen=True)
@@ -44,17 +44,18 @@ def train_target(
     known = np.flatnonzero(np.isfinite(series.values))
     end = job.history.start + HOUR * (int(known[-1]) + 1)
     outcome = Outcome(target, TargetModel(series.kind, end), len(known), list(log))
+    if not np.ptp(series.values[known]):
+        return replace(outcome, advice=_NOTHING_TO_LEARN)
     if job.effort is not Effort.NONE and len(known) < LEAST_HOURS:
         outcome = replace(outcome, advice=_too_short(len(known)))
     if len(known) < _LEAST_TO_SCORE:
         return outcome
-    hindcast = Hindcast.of(job.history, target)
-    if job.effort is not Effort.NONE and not outcome.advice:
-        if np.nanmean(hindcast.training_errors**2) > _FLAWLESS**2:
+    habit_only = job.effort is Effort.NONE or len(known) < LEAST_HOURS
+    hindcast = Hindcast.of(job.history, target, test_only=habit_only)
+    if not habit_only:
+        if hindcast.typical_error > FLAWLESS:
             return _with_networks(job, hindcast, outcome, announce)
-        outcome = replace(
-            outcome, advice="It hardly ever departs from its habit, so a network has nothing to learn."
-        )
+        outcome = replace(outcome, advice=_NOTHING_TO_LEARN)
     return replace(outcome, evaluation=evaluate(hindcast.examples(()), series, None, network_serves=False))
 
 

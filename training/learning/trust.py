@@ -20,11 +20,9 @@ _LEAST_GAIN = 0.001  # of the loss
 def trust_in(examples: Examples, unseen: Sequence[Unseen]) -> Floats:
     """Return the factors, from 0 to 1, for the corrections to the value, the low and the high."""
     period, outputs = _joined(unseen)
-    change = (outputs * period.unit)[..., 0] * np.isfinite(period.truth)
-    miss = np.nan_to_num(period.truth - period.habit[..., 0])
-    # A regression of the habit model's misses on the corrections. Forecasts overlap, so it counts in days.
-    days = (period.hours - period.rows.min()).ravel() // 24
-    agreement, size = (np.bincount(days, (change * other).ravel()) for other in (miss, change))
+    # A regression of the habit model's misses on the corrections, drawn toward the usual slope.
+    change, miss = (outputs * period.unit)[..., 0], period.truth - period.habit[..., 0]
+    agreement, size = period.by_day(np.array([change * miss, change**2]))
     slope = agreement.sum() / (size.sum() + 1e-12)
     doubt = np.sum((agreement - slope * size) ** 2) / (size.sum() ** 2 + 1e-24)
     value = np.average([slope, _USUAL_TRUST], weights=[_TRUST_SPREAD**2, doubt])

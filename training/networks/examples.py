@@ -16,8 +16,10 @@ WARM_UP_HOURS = 7 * 24
 """The habit model's first week says little about its later errors."""
 LEAST_HOURS = 28 * 24
 """With less, the validation period is too short to tell a better network from a lucky one."""
+FLAWLESS = 1e-3
+"""An RMSE that leaves nothing to learn."""
 
-_MOST_ORIGINS = 10_000
+_MOST_ORIGINS = 4500
 _TRAINING_SHARE, _VALIDATION_SHARE = 0.65, 0.25
 _COLUMN_BLOCK = 64  # inputs are padded to this, so that most targets share their compiled code
 
@@ -46,6 +48,12 @@ class Period:
     def between(self, first: int, stop: int) -> "Period":
         part = self[slice(*np.searchsorted(self.rows, [first, stop]))]
         return replace(part, truth=np.where(part.hours < stop, part.truth, np.nan))
+
+    def by_day(self, amounts: Floats) -> Floats:
+        """Sum (series, origins, HOURS) to (series, days). Forecasts overlap, so evidence counts in days."""
+        known = np.isfinite(self.truth)
+        days = np.unique(self.hours[known] // 24, return_inverse=True)[1]
+        return np.array([np.bincount(days, one[known]) for one in amounts])
 
     def without(self, ranges: Iterable[tuple[int, int]]) -> "Period":
         """Return the period with its truth unknown in these ranges of rows."""
@@ -114,7 +122,7 @@ class Hindcast:
     bounds: tuple[int, int, int, int]
 
     @classmethod
-    def of(cls, history: History, target: str) -> "Hindcast":
+    def of(cls, history: History, target: str, *, test_only: bool = False) -> "Hindcast":
         values = history.series[target].values
         known = np.flatnonzero(np.isfinite(values))[WARM_UP_HOURS:]
         first, second = (
@@ -122,6 +130,8 @@ class Hindcast:
         )
         bounds = int(known[0]), int(known[first]), int(known[second]), int(known[-1]) + 1
         rows = known[_spread(len(known), _MOST_ORIGINS)]
+        if test_only:
+            rows = rows[rows >= bounds[2]]
         truth = np.append(values, np.full(HOURS, np.nan))[rows[:, None] + np.arange(HOURS)]
         return cls(history, target, rows, habit_forecasts(history, target, rows, HOURS), truth, bounds)
 
@@ -131,8 +141,12 @@ class Hindcast:
         errors: Floats = (self.truth - self.habit.value)[self.rows + HOURS <= self.bounds[1]]
         return errors
 
+    @property
+    def typical_error(self) -> float:
+        return float(np.sqrt(np.nanmean(self.training_errors**2))) if len(self.training_errors) else 0.0
+
     def examples(self, features: tuple[Feature, ...]) -> Examples:
-        recipe = NetworkInputs(max(float(np.sqrt(np.nanmean(self.training_errors**2))), 1e-3), features)
+        recipe = NetworkInputs(max(self.typical_error, FLAWLESS), features)
         inputs = np.zeros(
             (len(self.rows), HOURS, -(-recipe.width // _COLUMN_BLOCK) * _COLUMN_BLOCK), np.float32
         )

@@ -118,7 +118,7 @@ class NetworkInputs:
 
     def unit(self, habit: Bands) -> Floats:
         """Return the unit of the network's numbers, (origins, 1). It grows as the home gets less regular."""
-        width = np.nan_to_num(habit.high - habit.low).mean(axis=1, keepdims=True)
+        width = np.fmax(habit.high - habit.low, 0).sum(axis=1, keepdims=True) / HOURS
         unit: Floats = 0.3 * (width + self.typical_error)
         return unit
 
