@@ -69,8 +69,12 @@ def test_a_model_comes_back_as_it_was_written(model, tmp_path):
     write_model(model, path := tmp_path / "home.hearthwise")
     assert read_model(path) == model
     assert model_bytes(read_model(path)) == path.read_bytes()
-    assert model.needs == {ENERGY, "light.küche"}
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_model_lists_the_series_that_it_needs_of_a_home():
+    features = Feature("temperature", Encoding.NUMBER, 0, 1), Feature("sensor.oven", Encoding.LAGGED, 0, 1)
+    assert energy_model("UTC", 0, features).needs == {ENERGY, "sensor.oven"}
 
 
 def test_a_model_that_could_not_be_read_back_leaves_the_old_file(model, tmp_path):

@@ -60,6 +60,12 @@ def test_by_default_it_forecasts_the_day_after_the_last_reading(files):
     assert (len(printed), printed.time[0]) == (24, "2027-05-12T00:00:00+02:00")
 
 
+def test_local_times_are_those_of_the_history_if_it_is_from_another_zone(files):
+    rows = pd.read_csv(files[1])
+    rows.assign(time=rows.time + "-04:00").to_csv(files[1], index=False)
+    assert table(*files, "--at", "2027-05-09T06:00").time[0] == "2027-05-09T06:00:00-04:00"
+
+
 def test_it_says_when_the_history_lacks_what_the_network_reads(files):
     assert "sensor.oven" in run(*files).stderr
 
@@ -87,7 +93,7 @@ def test_a_target_that_the_model_lacks_is_forecast_from_habit(files, tmp_path):
         (["--at", "2027-01-01"], "no values of energy in the weeks before 2027-01-01T00:00:00+01:00"),
         (["--at", "2040-01-01", "--at", "2027-05-09"], "no values of energy in the weeks before 2040"),
         (["--target", "light.attic"], "Choose one with --target: energy"),
-        (["--time-zone", "Berlin"], "no time zone 'Berlin'"),
+        (["--time-zone", "Berlin"], "'Berlin' isn't a time zone"),
     ],
 )
 def test_a_mistake_gets_one_line_that_names_it(files, words, message):

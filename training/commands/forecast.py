@@ -2,7 +2,6 @@
 
 import csv
 import sys
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +12,7 @@ import typer
 
 from hearthwise.core.forecast.forecaster import MAX_HOURS, Forecast, Forecaster, NoHistoryError
 from hearthwise.core.forecast.model_file import Model, ModelError, read_model
-from hearthwise.core.history.clock import HOUR
+from hearthwise.core.history.clock import DAY, HOUR
 from hearthwise.core.history.series import ENERGY, WEATHER, History
 
 from ..errors import UserError
@@ -42,15 +41,18 @@ def forecast(
 ) -> None:
     """Print hourly forecasts as CSV: the expected value, and the bounds of an 80% interval."""
     from ..readers import read_history
+    from ..readers.zones import check_zone
 
     try:
         model = read_model(model_path)
     except ModelError as error:
         raise UserError(f"{model_path}: {error}.") from error
-    zone = _zone(options.time_zone or model.time_zone)
+    # The files may turn out to be from another zone, in which the same local time is up to a day later.
+    zone = ZoneInfo(check_zone(options.time_zone or model.time_zone))
+    until = max((_instant(text, zone) + DAY for text in at or []), default=None)
+    history = read_history(sources, options, until=until, default_zone=model.time_zone)
+    zone = ZoneInfo(history.time_zone)
     origins = [_instant(text, zone) for text in at or []]
-    history = read_history(sources, options, until=max(origins, default=None), default_zone=model.time_zone)
-    history = replace(history, time_zone=zone.key)
     _check_target(history, model, target)
     for text, origin in zip(at or [], origins, strict=True):
         if late := (origin - history.start) % HOUR:
@@ -64,13 +66,6 @@ def forecast(
             "`hearthwise inspect` shows the period that it covers."
         ) from error
     _print(forecasts, zone)
-
-
-def _zone(name: str) -> ZoneInfo:
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError) as error:
-        raise UserError(f"There is no time zone {name!r}. Use a name such as Europe/Berlin.") from error
 
 
 def _instant(text: str, zone: ZoneInfo) -> float:

@@ -10,7 +10,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from zoneinfo import ZoneInfo
 
-from ..history.series import Kind
+from ..history.series import WEATHER, Kind
 from .errors import ModelError, Refusal
 from .network_inputs import NetworkInputs
 from .onnx import Network
@@ -59,8 +59,9 @@ class Model:
 
     @property
     def needs(self) -> set[str]:
-        """The series that a home must have. A network does without any other that it reads."""
-        return set(self.targets)
+        """The targets, and all but weather that their networks read. Those do without what a home lacks."""
+        read = {name for one in self.targets.values() if one.inputs for name in one.inputs.series}
+        return self.targets.keys() | (read - set(WEATHER))
 
 
 def model_bytes(model: Model) -> bytes:
