@@ -66,7 +66,9 @@ async def async_setup_entry(hass: HomeAssistant, entry: HearthwiseConfigEntry) -
     entry.async_on_unload(entry.add_update_listener(on_settings_changed))
     entry.async_on_unload(hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, on_core_config_changed))
     await home.async_load(HOME_TASKS, ROOM_TASKS)
-    await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
+    # One by one, so that their shares of the event loop don't add up.
+    for platform in PLATFORMS:
+        await hass.config_entries.async_forward_entry_setups(entry, [platform])
     await async_setup_cards(hass)
     home.begin()
     return True

@@ -19,7 +19,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from .const import DOMAIN
 from .core.control.climate.inputs import Direction
 from .core.control.thermostat.report import leading
-from .entity import HearthwiseEntity
+from .entity import HearthwiseEntity, async_add_gently
 from .home.temperatures import shown_temperature
 from .home.thermostats import is_available, setting_in
 from .runtime.home import HearthwiseConfigEntry
@@ -35,9 +35,7 @@ _RESTING = (HVACAction.IDLE, HVACAction.OFF)
 async def async_setup_entry(
     hass: HomeAssistant, entry: HearthwiseConfigEntry, async_add_entities: AddConfigEntryEntitiesCallback
 ) -> None:
-    for room in entry.runtime_data.rooms.values():
-        if task := room.task(ClimateTask):
-            async_add_entities([RoomClimate(task)], config_subentry_id=room.id)
+    await async_add_gently(async_add_entities, map(RoomClimate, entry.runtime_data.room_tasks(ClimateTask)))
 
 
 class RoomClimate(HearthwiseEntity[Room], ClimateEntity):

@@ -1,11 +1,15 @@
 """The base of all entities: each belongs to the home's device or to a room's."""
 
+import asyncio
+from collections.abc import Iterable
 from typing import override
 
 from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 from homeassistant.helpers.entity import Entity, EntityDescription
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import DOMAIN
+from .core.history.log import HOME
 from .runtime.scope import Scope
 
 
@@ -29,3 +33,11 @@ class HearthwiseEntity[S: Scope](Entity):
     @override
     async def async_added_to_hass(self) -> None:
         self.async_on_remove(self.scope.add_listener(self.async_write_ha_state))
+
+
+async def async_add_gently(add: AddConfigEntryEntitiesCallback, entities: Iterable[Entity]) -> None:
+    """Add one at a time: Home Assistant would otherwise add a whole home without yielding the event loop."""
+    for entity in entities:
+        assert isinstance(entity, HearthwiseEntity)
+        add([entity], config_subentry_id=None if entity.scope.id == HOME else entity.scope.id)
+        await asyncio.sleep(0)

@@ -13,7 +13,7 @@ from homeassistant.util import dt as dt_util
 from .core.control.humidity.controller import Reason
 from .core.control.humidity.ways import Way
 from .core.control.humidity.wish import HIGHEST, LOWEST
-from .entity import HearthwiseEntity
+from .entity import HearthwiseEntity, async_add_gently
 from .runtime.home import HearthwiseConfigEntry
 from .runtime.room import Room
 from .tasks.humidity import HumidityTask
@@ -26,9 +26,7 @@ _ACTIONS = {Way.HUMIDIFY: HumidifierAction.HUMIDIFYING, Way.DRY: HumidifierActio
 async def async_setup_entry(
     hass: HomeAssistant, entry: HearthwiseConfigEntry, async_add_entities: AddConfigEntryEntitiesCallback
 ) -> None:
-    for room in entry.runtime_data.rooms.values():
-        if task := room.task(HumidityTask):
-            async_add_entities([RoomHumidity(task)], config_subentry_id=room.id)
+    await async_add_gently(async_add_entities, map(RoomHumidity, entry.runtime_data.room_tasks(HumidityTask)))
 
 
 class RoomHumidity(HearthwiseEntity[Room], HumidifierEntity):

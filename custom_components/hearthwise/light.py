@@ -14,7 +14,7 @@ from homeassistant.components.light.const import ColorMode, LightEntityFeature
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .entity import HearthwiseEntity
+from .entity import HearthwiseEntity, async_add_gently
 from .runtime.home import HearthwiseConfigEntry
 from .runtime.room import Room
 from .tasks.lights import LightsTask
@@ -28,9 +28,7 @@ _DESCRIPTION = LightEntityDescription(key="lights", translation_key="lights")
 async def async_setup_entry(
     hass: HomeAssistant, entry: HearthwiseConfigEntry, async_add_entities: AddConfigEntryEntitiesCallback
 ) -> None:
-    for room in entry.runtime_data.rooms.values():
-        if task := room.task(LightsTask):
-            async_add_entities([RoomLights(task)], config_subentry_id=room.id)
+    await async_add_gently(async_add_entities, map(RoomLights, entry.runtime_data.room_tasks(LightsTask)))
 
 
 class RoomLights(HearthwiseEntity[Room], LightEntity):

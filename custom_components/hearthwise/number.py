@@ -7,7 +7,7 @@ from homeassistant.const import PERCENTAGE, EntityCategory
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .entity import HearthwiseEntity
+from .entity import HearthwiseEntity, async_add_gently
 from .runtime.home import HearthwiseConfigEntry
 from .runtime.room import Room
 from .tasks.climate import ClimateTask
@@ -29,9 +29,7 @@ _DESCRIPTION = NumberEntityDescription(
 async def async_setup_entry(
     hass: HomeAssistant, entry: HearthwiseConfigEntry, async_add_entities: AddConfigEntryEntitiesCallback
 ) -> None:
-    for room in entry.runtime_data.rooms.values():
-        if task := room.task(ClimateTask):
-            async_add_entities([Thrift(task)], config_subentry_id=room.id)
+    await async_add_gently(async_add_entities, map(Thrift, entry.runtime_data.room_tasks(ClimateTask)))
 
 
 class Thrift(HearthwiseEntity[Room], NumberEntity):

@@ -7,7 +7,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import DEVICE_OPTIONS
-from .entity import HearthwiseEntity
+from .entity import HearthwiseEntity, async_add_gently
 from .runtime.home import HearthwiseConfigEntry
 from .runtime.room import Room
 
@@ -21,9 +21,8 @@ _DESCRIPTION = SelectEntityDescription(key="mode", translation_key="mode", optio
 async def async_setup_entry(
     hass: HomeAssistant, entry: HearthwiseConfigEntry, async_add_entities: AddConfigEntryEntitiesCallback
 ) -> None:
-    for room in entry.runtime_data.rooms.values():
-        if any(room.options.get(key) for key in DEVICE_OPTIONS):
-            async_add_entities([ModeSelect(room, _DESCRIPTION)], config_subentry_id=room.id)
+    rooms = [room for room in entry.runtime_data.rooms.values() if any(map(room.options.get, DEVICE_OPTIONS))]
+    await async_add_gently(async_add_entities, (ModeSelect(room, _DESCRIPTION) for room in rooms))
 
 
 class ModeSelect(HearthwiseEntity[Room], SelectEntity):

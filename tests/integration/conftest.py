@@ -16,6 +16,8 @@ def hass_config_dir(tmp_path):
 
 @pytest.fixture(autouse=True)
 async def home_assistant(recorder_mock, enable_custom_integrations, hass, caplog):
+    # Debug mode takes a stack trace for every callback, which doubles the time of simulated days.
+    hass.loop.set_debug(False)
     await hass.config.async_update(time_zone="Europe/Berlin", latitude=52.5, longitude=13.4)
     yield
     crashes = [

@@ -91,7 +91,7 @@ class Forecasts:
     async def _async_refresh(self, origin: int) -> None:
         home, installed, steered = self._home, self._home.model.installed, self._steered_rooms()
         if installed and installed.model is not self._forecaster.model:
-            self._forecaster = Forecaster(installed.model)
+            self._forecaster = self._forecaster.with_model(installed.model)
         bindings, sources = installed.bindings if installed else {}, catalogue(home.scopes)
         names, meters = name_sources(sources, bindings), [(room.id, Channel.POWER.value) for room in steered]
         needed = {*bindings.values(), *meters}

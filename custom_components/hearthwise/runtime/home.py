@@ -92,6 +92,9 @@ class Home(Scope):
             if any(scope.options.get(option) for option in kind.device_options)
         )
 
+    def room_tasks[T: Task[Room]](self, kind: type[T]) -> list[T]:
+        return [task for room in self.rooms.values() if (task := room.task(kind))]
+
     @override
     def stored(self) -> dict[str, Any]:
         return super().stored() | {

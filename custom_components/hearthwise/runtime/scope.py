@@ -54,6 +54,10 @@ class Scope:
         """Tell whether `record` would reach the step that holds `now`, rather than one yet to be closed."""
         return now // STEP == self._open_step
 
+    def flag(self, channel: str) -> bool | None:
+        """Return a yes-or-no channel, or None while it is unknown."""
+        return None if math.isnan(value := self.value(channel)) else bool(value)
+
     @callback
     def record(self, channel: str, value: float) -> None:
         """Set a channel for the step now running, over any probe's value. NaN marks the step as unknown."""

@@ -1,9 +1,13 @@
 """The sensors. Each task's are in a file of their own."""
 
+from collections.abc import Iterator
+
+from homeassistant.components.sensor import SensorEntity
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from ..runtime.home import HearthwiseConfigEntry
+from ..entity import async_add_gently
+from ..runtime.home import HearthwiseConfigEntry, Home
 from . import alarm, climate, energy, humidity, lights, presence, serving_model
 
 PARALLEL_UPDATES = 0
@@ -15,9 +19,14 @@ _ROOM_SENSORS = (presence.sensors, climate.sensors, humidity.sensors, lights.sen
 async def async_setup_entry(
     hass: HomeAssistant, entry: HearthwiseConfigEntry, async_add_entities: AddConfigEntryEntitiesCallback
 ) -> None:
-    home = entry.runtime_data
-    async_add_entities([sensor for sensors in _HOME_SENSORS for sensor in sensors(home)])
-    async_add_entities(serving_model.sensors(home, home))
+    await async_add_gently(async_add_entities, _all_sensors(entry.runtime_data))
+
+
+def _all_sensors(home: Home) -> Iterator[SensorEntity]:
+    for home_sensors in _HOME_SENSORS:
+        yield from home_sensors(home)
     for room in home.rooms.values():
-        found = [sensor for sensors in _ROOM_SENSORS for sensor in sensors(room)]
-        async_add_entities([*found, *serving_model.sensors(home, room)], config_subentry_id=room.id)
+        for room_sensors in _ROOM_SENSORS:
+            yield from room_sensors(room)
+    for scope in home.scopes:
+        yield from serving_model.sensors(home, scope)

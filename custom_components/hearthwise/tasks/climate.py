@@ -259,9 +259,9 @@ class ClimateTask(Task[Room]):
             temperature=room.value(Channel.TEMPERATURE),
             reported_at=max((state.last_reported_timestamp for state in states), default=math.inf),
             outdoor_temperature=home.value(Channel.OUTDOOR_TEMPERATURE),
-            someone_home=_truth(home.value(Channel.SOMEONE_HOME)),
-            motion=_truth(room.value(Channel.MOTION)),
-            window_open=_truth(room.value(Channel.WINDOW)) if self._windows else False,
+            someone_home=home.flag(Channel.SOMEONE_HOME),
+            motion=room.flag(Channel.MOTION),
+            window_open=room.flag(Channel.WINDOW) if self._windows else False,
         )
         self.controller.room.sense(sensors, now)
 
@@ -287,7 +287,3 @@ class ClimateTask(Task[Room]):
 @callback
 def _sets_a_temperature(data: Mapping[str, Any]) -> bool:
     return bool(data["domain"] == Platform.CLIMATE and data["service"] == SERVICE_SET_TEMPERATURE)
-
-
-def _truth(value: float) -> bool | None:
-    return None if math.isnan(value) else bool(value)

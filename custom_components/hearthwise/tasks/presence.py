@@ -1,6 +1,5 @@
 """Predict whether someone will be in a room. It drives nothing."""
 
-import math
 from typing import override
 
 import numpy as np
@@ -29,8 +28,7 @@ class PresenceTask(Task[Room]):
     @override
     async def async_cycle(self, now: float) -> None:
         past, outlook = self.scope.past(), self.scope.outlook
-        sensed = (self.home.value(Channel.SOMEONE_HOME), self.scope.value(Channel.MOTION))
-        someone_home, motion = (None if math.isnan(value) else bool(value) for value in sensed)
+        someone_home, motion = self.home.flag(Channel.SOMEONE_HOME), self.scope.flag(Channel.MOTION)
 
         def predict() -> float:
             self._model = self._model or PresenceModel(self.home.place.time_zone)
