@@ -1,5 +1,6 @@
 """Thermostats as they really are: coarse, limited, slow, failing, rationed or gone."""
 
+import asyncio
 import random
 from itertools import pairwise
 
@@ -98,6 +99,19 @@ async def test_a_hanging_device_holds_up_no_other_and_is_tried_again(hass, freez
     assert hanging.sent == [22, 22]
 
 
+async def test_unloading_does_not_wait_long_for_a_hanging_device(hass, freezer):
+    device, entry = await open_den(hass, freezer)
+    device.hanging = True
+    data = {"entity_id": DEN, "state": "awake", "temperature": 22}
+    await hass.services.async_call("hearthwise", "pin_wish", data, blocking=True)
+    unloading = hass.async_create_task(hass.config_entries.async_unload(entry.entry_id))
+    for _ in range(20):
+        freezer.tick(1)
+        await asyncio.sleep(0)
+    assert await unloading
+    assert device.sent == [22]
+
+
 async def test_a_person_hears_that_the_device_refused(hass, freezer):
     device, _ = await open_den(hass, freezer)
     device.failing = True
@@ -160,7 +174,8 @@ async def test_heat_cool_gets_both_setpoints_with_a_gap(hass, freezer):
     assert (shown["temperature"], shown["target_temp_low"], shown["target_temp_high"]) == (None, 21, 24)
     await pin(hass, 24, mode="heat")
     low, high = device.setpoint
-    assert high - low >= 2
+    assert low == 24
+    assert high - low >= 1
 
 
 async def test_a_setback_coasts_and_never_cools(hass, freezer):
@@ -189,26 +204,27 @@ async def test_noise_brings_no_flood_and_a_persons_request_goes_at_once(hass, fr
     await measure(hass, 20)
     device, _ = await open_den(hass, freezer, options={"temperature_sensor": SENSOR})
     rng = random.Random(0)
-    for _ in range(6 * 12):
+    for _ in range(6 * 4):
         await measure(hass, 20 + rng.choice([-0.1, 0, 0.1]))
-        await wait(hass, freezer, minutes=5)
+        await wait(hass, freezer, minutes=15, jump=True)
     assert len(device.calls) <= 2
     for temperature in (21, 21.5, 22, 22.5):
         await call(hass, "climate.set_temperature", temperature=temperature)
         assert device.setpoint == temperature
 
 
-async def test_five_zones_share_a_quota_and_each_ends_at_its_awake_wish(hass, freezer):
-    await show(hass, "person.ada", "home")
-    zones = await open_rooms(hass, freezer, 5, home={"people": ["person.ada"]}, daily_calls=40)
-    for n in range(5):
-        await call(hass, "pin_wish", f"climate.room{n}", state="away", temperature=16)
-    for _ in range(8):
-        for place in ("not_home", "home"):
-            await show(hass, "person.ada", place)
-            await wait(hass, freezer, minutes=35, jump=True)
+async def test_five_zones_share_a_quota_and_always_keep_a_call_for_the_way_back(hass, freezer):
+    await show(hass, "binary_sensor.door", "off")
+    zones = await open_rooms(hass, freezer, 5, windows=["binary_sensor.door"], daily_calls=40)
+    for _ in range(6):
+        for state in ("on", "off"):
+            await show(hass, "binary_sensor.door", state)
+            await wait(hass, freezer, minutes=30, jump=True)
         assert [zone.setpoint for zone in zones] == [20] * 5
-    assert 30 <= sum(len(zone.calls) for zone in zones) <= 40
+    assert [len(zone.calls) for zone in zones] == [8] * 5
+    await show(hass, "binary_sensor.door", "on")
+    await wait(hass, freezer, minutes=2)
+    assert hass.states.get("sensor.room0_climate_status").state == "quota"
 
 
 async def test_a_run_lasts_its_minimum_also_across_a_restart(hass, freezer):

@@ -39,7 +39,8 @@ def write_programme(hass, end):
 
 async def test_the_dial_wins_for_two_hours_across_a_restart_and_is_one_lesson(hass, freezer):
     device, entry = await open_den(hass, freezer, start=at(18, 5), setpoint=19)
-    await pin(hass, 19)
+    for state in ("awake", "asleep"):
+        await call(hass, "pin_wish", state=state, temperature=19)
     for setpoint in (20, 21, 22):
         await turn(hass, device, setpoint)
     assert (hold_end(hass), status(hass), wish(hass)) == (at(20, 5), "holding", 22)
@@ -147,14 +148,18 @@ async def test_what_a_device_reports_while_switching_off_is_no_wish(hass, freeze
     assert (await call(hass, "get_wishes"))["wishes"]["awake"]["temperature"] == 20
 
 
-async def test_the_thermostats_own_schedule_is_undone_and_reported_and_is_no_lesson(hass, freezer):
+@pytest.mark.parametrize("built_in", [True, False], ids=["on the device", "in another integration"])
+async def test_an_old_schedule_is_undone_and_reported_and_is_no_lesson(hass, freezer, built_in):
     write_programme(hass, at(22))
     device, _ = await open_den(hass, freezer, start=at(22))
     for state in ("awake", "asleep"):
         await call(hass, "pin_wish", state=state, temperature=20)
     await wait_until(hass, freezer, at(22, 30))
-    await turn(hass, device, 17)
-    assert (device.sent, hold_end(hass)) == ([20], None)
+    if built_in:
+        await turn(hass, device, 17)
+    else:
+        await call(hass, "climate.set_temperature", device.entity_id, temperature=17)
+    assert (device.sent[-1], hold_end(hass)) == (20, None)
     await wait(hass, freezer, minutes=15)
     assert (lessons(hass), logged(hass, Channel.HEAT_PROGRAMME)) == ([], [17])
     assert repairs(hass) == {"old_programme"}

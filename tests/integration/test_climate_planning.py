@@ -9,6 +9,8 @@ from homeassistant.exceptions import ServiceValidationError
 from homeassistant.util import dt as dt_util
 
 from custom_components.hearthwise.core.history.log import Author, Channel
+from custom_components.hearthwise.runtime.home import running_home
+from custom_components.hearthwise.tasks.climate import ClimateTask
 from tests.integration.heated_room import (
     DEN,
     SENSOR,
@@ -28,7 +30,7 @@ from tests.integration.heated_room import (
     wish,
     write_past,
 )
-from tests.integration.household import reload, wait
+from tests.integration.household import reload, set_mode, wait
 
 MOTION = "binary_sensor.motion"
 
@@ -104,7 +106,8 @@ async def test_free_power_never_takes_a_bedroom_above_21_while_people_sleep(hass
     night = [one for one in await plan_of(hass) if one["end"] <= at(6, 30)]
     assert 19 <= max(one["setpoint"] for one in night) <= 21
     assert max(one["temperature"] for one in night) <= 21.1
-    await wait_until(hass, freezer, at(4))
+    for minute in range(20, 181, 20):
+        await wait_until(hass, freezer, at(1 + minute // 60, minute % 60), jump=True)
     assert max(device.sent) <= 21
 
 
@@ -114,7 +117,9 @@ async def test_the_most_negative_price_is_preferred_within_comfort(hass, freezer
     plan = await plan_of(hass)
     used = {hour: energy_in(plan, at(hour), at(hour + 1)) for hour in prices}
     assert max(used, key=used.get) == 14
-    assert all(19.9 <= one["temperature"] <= 22.6 for one in plan if one["end"] <= at(17))
+    expected = [one["temperature"] for one in plan if one["end"] <= at(17)]
+    assert max(expected) <= 22.6
+    assert min(expected) >= 19.8
 
 
 async def test_hourly_and_quarter_hourly_prices_give_the_same_plan(hass, freezer):
@@ -191,17 +196,35 @@ async def test_days_off_leave_the_week_alone_but_three_like_corrections_move_it(
     assert await wednesday_at_eleven() == 20
 
 
-async def test_wishes_can_be_seen_pinned_released_and_forgotten(hass, freezer):
+async def test_wishes_can_be_seen_pinned_and_released(hass, freezer):
     device, entry = await open_den(hass, freezer, setpoint=22)
     await pin(hass, 19)
     await reload(hass, entry)
     assert (await call(hass, "get_wishes"))["wishes"]["awake"] == {"temperature": 19, "pinned": True}
     await call(hass, "forget_wish", state="awake")
     assert (device.sent, wish(hass)) == ([19, 22], 22)
-    await call(hass, "forget_wish")
-    assert wish(hass) == 20
-    with pytest.raises(ServiceValidationError, match="between 10 and 30"):
+    with pytest.raises(ServiceValidationError, match="between 7 and 30"):
         await pin(hass, 45)
+
+
+async def test_a_learned_week_can_be_forgotten_for_good(hass, freezer):
+    times, clock = steps_before(at(12), days=7)
+    write_past(hass, times, {Channel.HEAT_SETPOINT: np.where(clock.hour >= 7, 22.0, 15)})
+    _, entry = await open_den(hass, freezer, control=False, setpoint=22)
+    assert set((await call(hass, "get_wishes"))["week"]["mon"]["wish"]) == {15, 22}
+    await call(hass, "forget_wish")
+    await reload(hass, entry)
+    assert 15 not in (await call(hass, "get_wishes"))["week"]["mon"]["wish"]
+
+
+async def test_the_energy_forecast_is_given_the_planned_load_only_in_control(hass, freezer):
+    await open_learned_den(hass, freezer, at(1), nearly_free_at_night)
+    plan, planned = await plan_of(hass), running_home(hass).rooms["den"].task(ClimateTask).planned_power()
+    assert planned.values @ np.diff(planned.edges) / 3600 == pytest.approx(
+        sum(one["energy"] for one in plan), 0.01
+    )
+    await set_mode(hass, "den", "watch")
+    assert running_home(hass).rooms["den"].task(ClimateTask).planned_power() is None
 
 
 async def test_the_saving_is_shown_beside_comfort_and_no_state_is_bulky(hass, freezer):

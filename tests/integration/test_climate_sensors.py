@@ -60,7 +60,9 @@ async def test_a_steady_sensor_is_healthy_until_it_falls_silent(hass, freezer):
 
 async def test_airing_pauses_the_heating_above_frost_and_it_resumes_across_a_restart(hass, freezer):
     await show(hass, WINDOW, "off")
-    device, entry = await open_den(hass, freezer, start=at(8), options={"windows": [WINDOW]})
+    device, entry = await open_den(
+        hass, freezer, start=at(8), options={"windows": [WINDOW], "min_temperature": 10}
+    )
     await show(hass, WINDOW, "on")
     await wait_until(hass, freezer, at(8, 5))
     assert (device.sent, status(hass)) == ([10], "window_open")
@@ -91,7 +93,7 @@ async def test_a_contact_that_dies_while_open_does_not_leave_the_room_cold(hass,
     device, _ = await open_den(hass, freezer, options={"windows": [WINDOW]})
     await show(hass, WINDOW, "unavailable")
     await wait(hass, freezer, minutes=20)
-    assert device.sent == [10, 20]
+    assert device.sent == [7, 20]
 
 
 async def test_a_thermostat_that_reads_warmer_than_the_room_is_set_higher_by_as_much(hass, freezer):

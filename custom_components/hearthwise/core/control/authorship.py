@@ -107,9 +107,11 @@ class Witness:
         if origin is Origin.AUTOMATION:
             return Cause.PROGRAMME
         matches = [one for one in reversed(self._open_requests(now)) if self.answers(one.value, value)]
-        if matches:
-            return min(matches, key=lambda one: abs(one.value - value)).cause
-        if now < self._unsettled_until:
+        match = min(matches, key=lambda one: abs(one.value - value), default=None)
+        # Some schedulers call with no context, just as a voice assistant does.
+        if match and match.cause is not Cause.PERSON:
+            return match.cause
+        if not match and now < self._unsettled_until:
             return Cause.TRANSIENT
         if self.recurrence and self.recurrence.add(value, now):
             return Cause.PROGRAMME

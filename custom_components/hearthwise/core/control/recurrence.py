@@ -8,7 +8,7 @@ import numpy as np
 from ..history.clock import DAY, MINUTE, WEEK, local_time
 
 _MEMORY = 4 * WEEK
-_KEPT_CHANGES = 400
+KEPT_CHANGES = 400
 _SAME_TIME = 6 * MINUTE  # a polled device reports its schedule up to five minutes late
 _SAME_VALUE = 0.05
 _EARLIER_DAYS = 2
@@ -27,11 +27,11 @@ class Recurrence:
     def begin_with(self, changes: Sequence[tuple[float, float]]) -> None:
         """Put (time, value) changes from before we watched ahead of those that we saw."""
         first = self._changes[0][0] if self._changes else math.inf
-        self._changes = [*(one for one in changes if one[0] < first), *self._changes][-_KEPT_CHANGES:]
+        self._changes = [*(one for one in changes if one[0] < first), *self._changes][-KEPT_CHANGES:]
 
     def add(self, value: float, now: float) -> bool:
         """Remember a change, and tell whether the same one came at this time on two earlier days."""
-        earlier = [change for change in self._changes[1 - _KEPT_CHANGES :] if now - change[0] < _MEMORY]
+        earlier = [change for change in self._changes[1 - KEPT_CHANGES :] if now - change[0] < _MEMORY]
         self._changes = [*earlier, (now, value)]
         alike = [time for time, old in earlier if abs(old - value) < _SAME_VALUE and now - time > DAY / 2]
         if len(alike) < _EARLIER_DAYS:

@@ -69,7 +69,7 @@ class Controller:
         cause = Cause.PROGRAMME if origin is Origin.AUTOMATION else Cause.PERSON
         for way, value in setting.items():
             self.room.thermostats[name].witnesses[way].expect(value, now, cause)
-        if cause is Cause.PERSON:
+        if origin is Origin.USER:
             self.room.household.start_hold(setting, [name], now)
             self.driver.stand_back()
 

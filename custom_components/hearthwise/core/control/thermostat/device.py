@@ -204,4 +204,5 @@ class Thermostat:
             self.author = Author.PERSON if change.cause is Cause.PERSON else Author.PROGRAMME
         stop = min(report.dial.celsius(report.dial.lowest), _OFF_BY_DIAL) + SAME
         at_the_stop = len(shown) == 1 and shown.get(Direction.HEAT, math.inf) <= stop
-        self.turned_off = at_the_stop and (self.turned_off or self.author in (None, Author.PERSON))
+        by_hand = self.author is None or (self.author is Author.PERSON and change.cause is Cause.PERSON)
+        self.turned_off = at_the_stop and (self.turned_off or by_hand)

@@ -74,7 +74,8 @@ class Driver:
     def hand_back(self, now: float) -> None:
         """Leave each thermostat at the awake wish, unless a person has just set it."""
         hold = self._room.household.hold
-        self._owed = self._room.thermostats.keys() - (hold.devices if hold else set())
+        held = {name for name in hold.devices if not self.scheduler.failures(name)} if hold else set()
+        self._owed = self._room.thermostats.keys() - held
         for name in self._owed:
             self.scheduler.withdraw(name)
         self.scheduler.power.claim(self._name, 0, Priority.SAVINGS, now)

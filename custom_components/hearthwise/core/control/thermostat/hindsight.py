@@ -10,6 +10,7 @@ from ...history.log import STEP, Channel, Past
 from ...history.series import Kind
 from ..climate.inputs import Direction
 from ..outlook import Curve, Outlook
+from ..recurrence import KEPT_CHANGES
 
 OWN_TEMPERATURE = "thermostat_temperature"
 """The channel of what the thermostats measure, in a room that has a sensor of its own."""
@@ -47,7 +48,7 @@ def earlier_changes(past: Past, way: Direction) -> Iterator[tuple[float, float]]
     """Yield the (time, setpoint) of each change from before we watched."""
     setpoint = past[way.setpoint]
     changed = (np.abs(np.diff(setpoint)) > 0) & np.isnan(past[Channel.SETPOINT_AUTHOR][1:])
-    for step in np.flatnonzero(changed) + 1:
+    for step in np.flatnonzero(changed)[-KEPT_CHANGES:] + 1:
         yield float(past.start + step * STEP), float(setpoint[step])
 
 
