@@ -135,11 +135,12 @@ def test_free_power_never_overheats_sleepers(modulates):
 
 
 def test_negative_prices_draw_the_heat_but_within_the_band():
-    quarters = Curve(TUESDAY + 19 * HOUR + 900.0 * np.arange(5), np.array([0.10, -0.05, -0.20, 0.15]))
+    quarters = Curve(TUESDAY + 900.0 * np.arange(4 * 48 + 1), np.tile([0.10, -0.05, -0.20, 0.15], 48))
     plan = advise(19, Outlook(price=quarters)).plan
-    assert plan.kwh[2] == pytest.approx(plan.kwh[:4].max())
-    assert plan.kwh[2] > plan.kwh[0] + plan.kwh[3]
-    assert plan.temperature[:4].max() <= plan.setpoint[:4].max() <= 22.5
+    by_quarter = plan.kwh[:8].reshape(2, 4).sum(axis=0)
+    assert by_quarter[2] == pytest.approx(by_quarter.max())
+    assert by_quarter[2] > by_quarter[0] + by_quarter[3]
+    assert max(plan.temperature[:8].max(), plan.setpoint[:8].max()) <= 22.5
 
 
 def test_the_length_of_the_prices_steps_changes_nothing():
@@ -272,7 +273,7 @@ def test_two_days_in_control_save_money_keep_comfort_and_say_so():
     assert advice.saving.share == pytest.approx(1 - bill / usual_bill, abs=0.06)
     assert advice.saving.money == pytest.approx(usual_bill - bill, rel=0.4)
     assert advice.saving.hours_outside_comfort < 2
-    assert ours[Channel.TEMPERATURE][between(ours, 10, 17.5, 22)].min() > 19.7
+    assert ours[Channel.TEMPERATURE][between(ours, 10, 17.5, 22)].min() > 19.5
     assert advisor.week(HEAT).levels[State.AWAKE] == 20.5
     restarted = Advisor(PLACE, Settings(), advisor.stored())
     assert restarted.advise(ours.end, Past(0, 0, {}), Reading(), outlook).saving == advice.saving

@@ -77,6 +77,13 @@ def test_the_working_day_is_foreseen_from_whatever_sensors_there_are(missing, at
     assert likeliest(past, [3, 7.75, 12, 20]) == ["asleep", "awake", at_noon, "awake"]
 
 
+def test_weeks_that_no_sensor_saw_are_not_taken_for_weeks_at_home():
+    past = household(56)
+    unseen = past.times < past.end - 10 * DAY
+    sensors = {name: np.where(unseen, np.nan, past[name]) for name in (Channel.SOMEONE_HOME, Channel.MOTION)}
+    assert likeliest(changed(past, **sensors), [12, 20]) == ["away", "awake"]
+
+
 def test_the_weekend_is_foreseen_at_home():
     assert likeliest(household(19), [12]) == ["awake"]
 

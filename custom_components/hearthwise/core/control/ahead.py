@@ -53,5 +53,5 @@ def _usual(times: Floats, values: Floats, at: Floats, time_zone: str) -> Floats:
         sums = np.bincount(cells[: len(times)], amounts, 2 * _SLOTS).reshape(2, _SLOTS)
         return (sums + _OTHER_KIND_OF_DAY * sums[::-1]).ravel()
 
-    usual: Floats = (pooled(weights * values) + 1e-9 * values.mean()) / (pooled(weights) + 1e-9)
-    return usual[cells]
+    usual = (pooled(weights * values) + 1e-9 * values.mean()) / (pooled(weights) + 1e-9)
+    return np.asarray(usual[cells])

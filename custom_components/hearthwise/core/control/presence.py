@@ -47,6 +47,12 @@ class PresenceModel:
     Without people, only hours of stillness count as away. Without motion, sleep follows the clock.
     """
 
+    _usual: Floats  # (weekday, slot, State)
+    _moves: Floats  # (weekday, slot, State before, State after)
+    _occupancy: Floats  # (weekday, slot): of this room, while people are up
+    _motion: Floats  # (just stirred, State): its chance in a step
+    _filtered_until: int
+
     def __init__(self, time_zone: str) -> None:
         self._time_zone = time_zone
         self._filtered: Floats = np.full(3, 1 / 3)
@@ -127,6 +133,12 @@ class PresenceModel:
         weekday, slot = _cells(clock)
         weight = 0.5 ** ((past.end - past.times) / _HALF_LIFE) * ~_long_absence(past[Channel.SOMEONE_HOME])
 
+        # A time that the best sensor missed would pass for a day at home.
+        for sensed in (np.isfinite(past[Channel.SOMEONE_HOME]), np.isfinite(motion)):
+            if sensed.any():
+                weight *= sensed
+                break
+
         def tally(kind: Integers | Booleans, kinds: int, weights: Floats) -> Floats:
             cells = (weekday * _SLOTS + slot)[: len(kind)] * kinds + kind
             return np.bincount(cells, weights, 7 * _SLOTS * kinds).reshape(7, _SLOTS, kinds).astype(float)
@@ -154,7 +166,7 @@ def _cells(clock: LocalTime) -> tuple[Integers, Integers]:
 def _stirring(motion: Floats) -> Booleans:
     """Return whether there was motion in either of the two steps before each."""
     moved = np.append([False, False], motion > 0)
-    return moved[:-2] | moved[1:-1]
+    return np.asarray(moved[:-2] | moved[1:-1])
 
 
 def _long_absence(home: Floats) -> Booleans:

@@ -14,7 +14,7 @@ _INERTIA = 0.6
 _BOOSTED_INERTIA = 0.9
 _PULL = 1.5
 _CROWDED = 0.05  # of the bounds' width, on average, from the swarm's best
-_PROGRESS = 1e-4  # a smaller relative gain counts as a stall
+_PROGRESS = 2e-3  # a smaller relative gain counts as a stall
 
 
 @dataclass(frozen=True)
@@ -57,11 +57,13 @@ def minimise(
         np.minimum(np.maximum(positions, low, out=positions), high, out=positions)
         return np.fmin(cost(positions), np.inf)
 
-    position = low + width * rng.random((count, len(low)), np.float32)
+    # Good schedules are smooth, so their random starts are level ones.
+    position = low + width * rng.random((count, 1 if search.schedule else len(low)), np.float32)
+    kept = 0
     if starts is not None:
         starts = np.atleast_2d(starts)[:count]
-        position[:] = starts[np.arange(count) % len(starts)]
-        position[len(starts) :] += width * _strays(rng, count - len(starts), len(low), search)
+        position[:], kept = starts[np.arange(count) % len(starts)], len(starts)
+    position[kept:] += width * _strays(rng, count - kept, len(low), search)
     velocity = width * _strays(rng, count, len(low), search)
     best_cost, best = score(position), position.copy()
     stalled, swarm_stalled = np.zeros(count, int), 0

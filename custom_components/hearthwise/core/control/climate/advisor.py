@@ -19,7 +19,7 @@ from .dial import Dial
 from .diary import SLOTS, Diary
 from .horizon import look_ahead, periods
 from .inputs import Direction, Moment, Reading, Settings
-from .planner import SEARCH, describe, follow_wishes, optimise
+from .planner import ROUTINE_SEARCH, SEARCH, describe, follow_wishes, optimise
 from .problem import Problem
 from .reasons import explain
 from .savings import Ledger
@@ -105,7 +105,7 @@ class Advisor:
 
         for direction, setpoint in standing.items():
             self._sides[direction].record(now, past, setpoint)
-        state = State(belief.argmax())
+        state = State(int(belief.argmax()))
         bands = {one: self._comfort(moment, one, np.array([now])) for one in standing}
         wishes = {one: float(band.wish[state, 0]) for one, band in bands.items()}
         awake = {one: float(band.awake_wish[0]) for one, band in bands.items()}
@@ -163,7 +163,8 @@ class Advisor:
         else:
             problem = Problem(model, horizon, dial, settings.thrift, reading)
             previous = old.plan if old and old.plan.direction is direction else None
-            setpoints = optimise(problem, horizon, previous, replace(SEARCH, boost=settings.boost))
+            search = ROUTINE_SEARCH if old and old.terms == terms else SEARCH
+            setpoints = optimise(problem, horizon, previous, replace(search, boost=settings.boost))
             plan = describe(setpoints, horizon, direction, dial, problem)
         self._course = Course(plan, horizon, model, moment, terms)
         return self._course

@@ -8,12 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.signal import lfilter
 
 from ...arrays import Floats
-from ...history.clock import HOUR
-from ...history.log import STEP
 from .inputs import Direction
+from .lag import lag
 from .operation import Surroundings
 
 _AIR, _STRUCTURE, _EMITTER = range(3)
@@ -62,7 +60,7 @@ class Fabric:
 
     def modes(self, air: float, structure: float, load: float) -> Floats:
         emitter = air + load * self.output * self.emitter_lag / self.emitter_storage
-        return self._solution[1] @ np.array([air, structure, emitter])
+        return np.asarray(self._solution[1] @ np.array([air, structure, emitter]))
 
     def supply(self, outdoor: Floats) -> Floats:
         """Return what a load delivers in this weather, against the stated output."""
@@ -82,13 +80,7 @@ class Fabric:
     def run(self, modes: Floats, load: Floats, around: Surroundings) -> tuple[Floats, Floats]:
         """Run through logged steps. Return each step's mean temperature, and the final modes."""
         goals = self.by_surroundings(around) + self.by_load[:, None] * (load * self.supply(around.outdoor))
-        kept = np.exp(-self.rates * STEP / HOUR)
-        ends = np.array(
-            [
-                lfilter([1 - keep], [1, -keep], goal, zi=[keep * mode])[0]
-                for keep, goal, mode in zip(kept, goals, modes, strict=True)
-            ]
-        )
+        ends = lag(goals, self.rates, modes)
         edges = np.append(modes.sum(), ends.sum(axis=0))
         return (edges[:-1] + edges[1:]) / 2, ends[:, -1]
 

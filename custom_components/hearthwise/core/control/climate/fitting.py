@@ -117,7 +117,7 @@ class _Trial:
     def origins(self, steps: int) -> Integers:
         """Return steps from which the next `steps` are all valid."""
         origins = np.arange(_SETTLING_STEPS, len(self._invalid) - steps - 1, max(steps // 6, 3))
-        return origins[self._invalid[origins + steps + 1] == self._invalid[origins - 2]]
+        return np.asarray(origins[self._invalid[origins + steps + 1] == self._invalid[origins - 2]])
 
     def residuals(self, parameters: Floats) -> Floats:
         fabric, thermostat, structure = self._unpack(parameters)
@@ -151,7 +151,7 @@ class _Trial:
         trusted = error < min(0.8 * unchanged, 0.8) and unchanged > 0.15
         noise = float(np.median(np.abs(np.diff(errors))))
         integral = self._loads(thermostat)[2]
-        state = time, modes, integral, memory[..., -1]
+        state = time, modes.copy(), integral, memory[..., -1].copy()
         return RoomModel(
             place, self._device, thermostat, fabric, daily, drift, noise, error, unchanged, trusted, *state
         )

@@ -13,7 +13,9 @@ from .inputs import Direction
 from .problem import Problem
 from .relaxation import warm_starts
 
-SEARCH = Search(particles=24, iterations=30, spread=0.15)
+SEARCH = Search(particles=32, iterations=32, spread=0.12)
+ROUTINE_SEARCH = Search(particles=64, iterations=6, spread=0.12)
+"""Enough when only time has passed, so that the last plan is nearly right."""
 
 _HEAD_START = HOUR
 _LONGEST_HEAD_START = 4 * HOUR
@@ -24,7 +26,7 @@ def follow_wishes(horizon: Horizon, dial: Dial, head_start: bool) -> Floats:
     """Plan with no room model: the wish of whoever is likely to be there, a little before they are."""
     likely = horizon.chances >= np.minimum(horizon.chances.max(axis=0), _LIKELY)
     wish = np.where(likely, horizon.comfort.wish, -np.inf).max(axis=0)
-    arrives = head_start & (np.diff(likely.astype(int), axis=1, prepend=1).max(axis=0) > 0)
+    arrives = head_start & (np.diff(likely[State.AWAKE].astype(int), prepend=1) > 0)
     # The household's own programme knows best how early this room must start.
     started = horizon.comfort.programme[:-1, None] >= wish
     lead = horizon.edges - horizon.edges[:-1, None]
@@ -43,7 +45,7 @@ def optimise(problem: Problem, horizon: Horizon, previous: Plan | None, search: 
         starts[-1][: problem.firm] = previous.direction * previous.setpoint[periods[: problem.firm]]
     seed = int(horizon.edges[0])
     best = minimise(problem.cost, problem.lowest, problem.highest, np.vstack(starts), search, seed)
-    return problem.settle(best.position[None].astype(float))[0]
+    return problem.settle(best.position[None].astype(float)).ravel()
 
 
 def describe(

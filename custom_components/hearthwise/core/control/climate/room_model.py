@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.signal import lfilter
 
 from ...arrays import Floats, Integers
 from ...history.clock import DAY, HOUR
@@ -12,6 +11,7 @@ from ...history.log import STEP, Past
 from ..outlook import Place
 from .device import Device, Thermostat
 from .fabric import Fabric
+from .lag import lag
 from .operation import Operation, Surroundings, read_operation
 
 DRIFT_HOURS = np.array([0.25, 0.5, 1, 2, 3, 6, 12, 24])
@@ -154,11 +154,8 @@ def remember(errors: Floats, operation: Operation, before: Floats | None = None)
     if before is None:
         before = np.repeat(values[:, :1], len(_MEMORY_HOURS), axis=1)
     latest = np.maximum.accumulate(np.arange(1, len(errors) + 1) * operation.valid)
-    held, kept = np.hstack([before[:, :1], values])[:, latest], np.exp(-STEP / HOUR / _MEMORY_HOURS)
-    spans = zip(kept, before.T, strict=True)
-    return np.stack(
-        [lfilter([1 - keep], [1, -keep], held, zi=keep * start[:, None])[0] for keep, start in spans], 1
-    )
+    held = np.hstack([before[:, :1], values])[:, latest]
+    return np.stack([lag(one, 1 / _MEMORY_HOURS, starts) for one, starts in zip(held, before, strict=True)])
 
 
 def signs(memory: Floats) -> Floats:

@@ -60,7 +60,8 @@ class Side:
 
     def model(self, past: Past, settings: Settings) -> RoomModel | None:
         """Return the room model, up to date, if it predicts well enough."""
-        if abs(past.end - self._fitted_at) >= _REFIT_AFTER or past.steps > 1.25 * self._fitted_steps:
+        due = abs(past.end - self._fitted_at) >= (_REFIT_AFTER if self._fit else _RELEARN_AFTER)
+        if due or past.steps > 1.25 * self._fitted_steps:
             self._fitted_at, self._fitted_steps = past.end, past.steps
             self._fit = fit_room(past, self._place, self._direction, settings, self._fit)
         if self._fit is None or not self._fit.model.trusted:

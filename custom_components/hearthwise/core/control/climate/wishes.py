@@ -83,6 +83,9 @@ def learn_wishes(diary: Diary, direction: Direction, time_zone: str, limits: tup
     for state, pinned in diary.pins.items():
         taught[state] = levels[state] = direction * pinned
         spread[state] = 0
+    if State.AWAY not in diary.pins:
+        taught[State.AWAY] = np.minimum(taught[State.AWAY], taught[State.AWAKE])
+        levels[State.AWAY] = min(levels[State.AWAY], levels[State.AWAKE])
     low, high = sorted(direction * limit for limit in limits)
     senses_away = senses[State.AWAY] or State.AWAY in diary.pins
     taught, levels, programme = (one.clip(low, high) for one in (taught, levels, programme))
@@ -91,7 +94,7 @@ def learn_wishes(diary: Diary, direction: Direction, time_zone: str, limits: tup
 
 def _votes(ballots: Floats, weekday: Integers) -> Floats:
     """Weigh each day's ballots (day, slot, value) for each weekday. What happened once is an exception."""
-    age = ballots.any(axis=2)[::-1].cumsum(axis=0)[::-1]
+    age = ballots.sum(axis=2)[::-1].cumsum(axis=0)[::-1]
     alike = np.where(_WEEKEND[:, None] == _WEEKEND[weekday], 1, _OTHER_KIND_OF_DAY)
     votes = np.tensordot(alike, ballots * 0.5 ** (age / _HALF_LIFE_DAYS)[..., None], 1)
     repeats = np.tensordot((np.arange(7)[:, None] == weekday).astype(float), ballots, 1) - 1
@@ -125,7 +128,7 @@ def _teach(
         for lesson, day, weekday, slot in lessons:
             reached = np.zeros(table.shape, bool)
             reached[lesson.state, :, slice(None) if whole_day else (slot + _LESSON_REACH) % SLOTS] = True
-            if not senses[lesson.state]:
+            if not senses[lesson.state] and not whole_day:
                 reached[np.logical_not(senses)] = reached[lesson.state]
             # A correction speaks only of the times that had the same wish.
             reached &= np.abs(table - table[lesson.state, weekday, slot]) < _SAME
