@@ -1,12 +1,13 @@
 """Fast-forward the simulated home, and keep what a recorder would have kept."""
 
-import asyncio
 import time
 from collections import defaultdict
 from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
-from homeassistant.core import HomeAssistant
+from homeassistant.util.unit_system import METRIC_SYSTEM
 
 from .instance.database import STEP, Recorded, Statistic
 from .simulated_home.house import House
@@ -27,17 +28,14 @@ class Lived:
 
 def live_until_now(rooms: int, days: int, state_days: int) -> Lived:
     """Simulate `days` of statistics, with states for the last `state_days` of them."""
-    return asyncio.run(_live(rooms, days, state_days))
-
-
-async def _live(rooms: int, days: int, state_days: int) -> Lived:
     end = int(time.time() // STEP * STEP)
     start = (end - days * DAY) // HOUR * HOUR
     house = House.build(start, rooms)
     entities = list(entities_of(house))
-    units = HomeAssistant("")  # never started: entities ask it for the unit system
+    # All that an entity asks of Home Assistant to work out its state.
+    hass: Any = SimpleNamespace(config=SimpleNamespace(units=METRIC_SYSTEM))
     for entity in entities:
-        entity.hass = units
+        entity.hass = hass
     sensors = [entity for entity in entities if isinstance(entity, Sensor)]
     fixed = {sensor.entity_id: sensor.recorded_attributes() for sensor in sensors}
 

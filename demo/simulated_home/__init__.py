@@ -1,12 +1,13 @@
 """A custom component whose entities are a simulated home. It carries on where the history ended."""
 
+import asyncio
 import json
 import time
 from collections import defaultdict
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers import area_registry, config_validation, entity_registry
 from homeassistant.helpers.entity_component import DATA_INSTANCES
 from homeassistant.helpers.event import async_track_time_interval
@@ -35,12 +36,12 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
             area = area_registry.async_get(hass).async_get_or_create(entity.area)
             entity_registry.async_get(hass).async_update_entity(entity.entity_id, area_id=area.id)
 
-    @callback
-    def advance(_: datetime) -> None:
+    async def advance(_: datetime) -> None:
         while (behind := time.time() - house.time) > 1:
             house.advance(house.time + min(behind, 300), by_hand=False)
         for entity in entities:
             entity.async_write_ha_state()
+            await asyncio.sleep(0)  # real devices report one by one
 
     async_track_time_interval(hass, advance, timedelta(seconds=30), cancel_on_shutdown=True)
     return True

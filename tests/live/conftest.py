@@ -2,6 +2,11 @@
 
 import pytest
 import pytest_socket
+from playwright.sync_api import expect
+
+from demo.instance.browser import CHROMIUM, chromium
+
+PATIENCE_MS = 60_000
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -27,3 +32,20 @@ def enable_event_loop_debug():
 @pytest.fixture
 def verify_cleanup():
     """Connections that the tests of a module share outlive each of them."""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Neither Chromium nor Google Chrome is on the PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def page(browser):
+    """One page for a module, since loading Home Assistant's frontend takes longer than most tests."""
+    page = browser.new_page(viewport={"width": 1400, "height": 1100}, reduced_motion="reduce")
+    page.set_default_timeout(PATIENCE_MS)
+    return page

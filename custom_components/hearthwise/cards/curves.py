@@ -42,5 +42,6 @@ def drawn(curve: Curve | None, now: float, *, digits: int = 2, merge: bool = Tru
         return None
     end = curve.edges[shown[-1] + 1]
     if merge:
-        shown = shown[np.append(True, np.diff(values[shown]) != 0)]
+        comparable = np.nan_to_num(values[shown], nan=np.inf)
+        shown = shown[np.append(True, comparable[1:] != comparable[:-1])]
     return {"edges": np.append(curve.edges[shown], end).round().tolist(), "values": values[shown].tolist()}

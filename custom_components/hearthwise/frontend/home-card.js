@@ -20,7 +20,7 @@ export class HomeCard extends Card {
     const { text } = this;
     const figures = [this.#accuracy(data), savingFigure(this, data.saving)];
     return [
-      html("header", {}, html("h2", {}, this.config.name || text("energy_forecast"))),
+      html("div", { class: "head" }, html("h2", {}, this.config.name || text("energy_forecast"))),
       data.forecast
         ? [this.#totals(data), this.#chart(data, width)]
         : this.notice(text(!data.has_meter ? "no_meter" : data.ready ? "no_history" : "starting")),

@@ -51,7 +51,7 @@ export class RoomCard extends Card {
     return html(
       "div",
       { class: data.cooling ? "room cooling" : "room" },
-      html("header", {}, html("h2", {}, this.config.name || data.name), mode && this.#modes(mode)),
+      html("div", { class: "head" }, html("h2", {}, this.config.name || data.name), mode && this.#modes(mode)),
       this.#dial.draw(climate),
       this.#reason(data, mode),
       data.curves && this.#chart(data, width),

@@ -13,7 +13,7 @@ ha-card { height: 100%; }
 .content, .room { display: flex; flex-direction: column; gap: 12px; }
 .content { padding: 16px; overflow: hidden; }
 h2, h3, p, ul { margin: 0; padding: 0; }
-header { display: flex; align-items: center; justify-content: space-between; gap: 12px; }
+.head { display: flex; align-items: center; justify-content: space-between; gap: 12px; }
 h2 { min-width: 0; font-size: 20px; font-weight: 400; line-height: 32px; overflow-wrap: anywhere; }
 h3 { font-size: 14px; font-weight: 500; }
 b { font-weight: 500; }
@@ -104,9 +104,9 @@ rect { shape-rendering: crispEdges; }
 .tip span { flex: 1; padding-right: 8px; color: var(--muted); }
 
 .week { display: flex; flex-direction: column; gap: 8px; }
-.week header { flex-wrap: wrap; min-height: 32px; gap: 0 8px; }
-.week header > :first-child { flex: 1; }
-.week header .pill { min-height: 32px; padding: 0 8px; }
+.week .head { flex-wrap: wrap; min-height: 32px; gap: 0 8px; }
+.week .head > :first-child { flex: 1; }
+.week .head .pill { min-height: 32px; padding: 0 8px; }
 .week svg { direction: ltr; }
 .week rect.awake { fill: var(--work); }
 .week rect.away { fill: var(--quiet); }

@@ -42,5 +42,5 @@ export function weekPicture({ days, today }, width, format, text) {
   const hours = [6, 12, 18].map((hour) =>
     svg("text", { class: "time", x: x(hour), y: 7 * ROW + 11, "aria-hidden": "true" }, format.hourOfDay(hour)),
   );
-  return svg("svg", { width, height: 7 * ROW + AXIS_HEIGHT }, rows, hours);
+  return svg("svg", { width, height: 7 * ROW + AXIS_HEIGHT, role: "group" }, rows, hours);
 }

@@ -19,7 +19,7 @@ export class Week {
     return html(
       "section",
       { class: "week" },
-      html("header", {}, this.#forgetting ? this.#forgetQuestion() : this.#heading()),
+      html("div", { class: "head" }, this.#forgetting ? this.#forgetQuestion() : this.#heading()),
       weekPicture(week, width, format, text),
       html("div", { class: "levels" }, week.levels.map((level) => this.#level(level))),
       this.#pinning && this.#pinChoice(week, climate),
