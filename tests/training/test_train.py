@@ -94,6 +94,14 @@ def test_a_short_history_gets_the_habit_model_and_advice(model, days, wait):
     assert f"Train again in {wait}" in model.with_name("home.hearthwise.html").read_text()
 
 
+def test_a_gap_of_months_and_a_light_that_is_never_on_are_no_obstacle(model):
+    table = known_causes.table(200).assign(**{"Hall light": False})
+    table = table.drop(table.index[24 * 20 : 24 * 175])
+    result = train(saved(table, model.with_name("gap.csv")), model, "--effort", "quick")
+    assert read_model(model).targets["energy"].network
+    assert "Hall light: It hardly ever departs" in result.stdout
+
+
 def test_the_seed_decides_the_model(six_weeks, quick_model, model):
     train(six_weeks, model, "--effort", "quick", "--seed", "1")
     assert model.read_bytes() != quick_model.read_bytes()

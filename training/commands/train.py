@@ -47,7 +47,7 @@ def train(
     """Learn a home's forecasts from its history, and write them to a model file."""
     from rich.console import Console
 
-    from hearthwise.core.forecast.model_file import Model, write_model
+    from hearthwise.core.forecast.model_file import Model, ModelError, write_model
 
     from ..learning.previous import earlier_logs, learning_section
     from ..learning.run import checkpoints, keep_compiled_code, train_targets, trial_backend
@@ -70,7 +70,12 @@ def train(
             Job(history, effort, seed, backend, folder), targets, logs, Console(stderr=True)
         )
         models = {outcome.target: outcome.model for outcome in outcomes}
-        write_model(Model(history.time_zone, models, learning_section(outcomes, logs)), out)
+        try:
+            write_model(Model(history.time_zone, models, learning_section(outcomes, logs)), out)
+        except ModelError as error:
+            raise UserError(
+                f"Home Assistant would refuse this model, so it was not written: {error.detail}."
+            ) from error
     print_summary(outcomes, console)
     report.write_text(report_page(outcomes, history.time_zone, effort), encoding="utf-8")
     typer.echo(f"Wrote {out} ({out.stat().st_size / 1000:.1f} kB) and {report}.")

@@ -85,7 +85,7 @@ class _Learner:
         self._team = lab.train(
             [Candidate(FIRST_LSTM, self.kept, seed) for seed in lab.seeds()], Schedule(budget.steps)
         )
-        self._least_losses = self._losses(self._team)
+        self._least_losses = self._losses(self._team, self.kept)
         self._measure()
         self._record(Change.START, self.kept, self._team, accepted=True)
 
@@ -106,10 +106,16 @@ class _Learner:
             for seed, one in zip(seeds, self._team, strict=True)
         ]
         team = self._lab.train(candidates, _WARM_START)
-        # Against the best so far, or many small rises could add up unseen.
-        losses = self._losses(team)
-        rise, tolerance = _compared(losses, self._least_losses)
-        if accepted := rise <= (tolerance if change is Change.DROP else -tolerance):
+        losses = self._losses(team, features)
+        if change is Change.DROP:
+            # Against the best so far, or many small rises could add up unseen.
+            accepted = not _clearly_worse(losses, self._least_losses)
+        else:
+            # The extra steps alone may have lowered the error, so hiding the features must raise it too.
+            accepted = all(
+                _clearly_worse(one, losses) for one in (self._least_losses, self._losses(team, self.kept))
+            )
+        if accepted:
             self.kept, self._team = features, team
             self._least_losses = min(self._least_losses, losses, key=np.sum)
             self._measure()
@@ -119,11 +125,13 @@ class _Learner:
     def reward(self, feature: str) -> None:
         self.log.append(self._latest.with_bonus(feature))
 
-    def _losses(self, team: Sequence[Trained]) -> Floats:
+    def _losses(self, team: Sequence[Trained], features: Sequence[str]) -> Floats:
         """Return the summed squared errors on validation, (seeds, days)."""
         examples = self._lab.examples
         period = examples.validation.thinned(VALIDATION_ORIGINS)
-        values = examples.forecasts(period, outputs([one.network for one in team], period.inputs)).value
+        values = examples.forecasts(
+            period, outputs([one.network for one in team], period.inputs * examples.columns(features))
+        ).value
         return period.by_day(squared_errors(values, period.truth))
 
     def _measure(self) -> None:
@@ -141,10 +149,10 @@ class _Learner:
         )
 
 
-def _compared(losses: Floats, before: Floats) -> tuple[float, float]:
-    """Return the share by which the RMSE rose, and how much of that the seeds or the days could explain."""
-    rises = (losses - before) / (2 * before.mean() + 1e-12)
+def _clearly_worse(losses: Floats, others: Floats) -> bool:
+    """Tell whether the RMSE is higher by more than the seeds or the days could explain."""
+    rises = (losses - others) / (2 * others.mean() + 1e-12)
     by_seed, by_day = (
         2 * one.std(ddof=1) / np.sqrt(len(one)) for one in (rises.mean(axis=1), rises.mean(axis=0))
     )
-    return float(rises.mean()), float(max(by_seed, np.clip(by_day, *_TOLERANCE)))
+    return bool(rises.mean() > max(by_seed, np.clip(by_day, *_TOLERANCE)))

@@ -87,4 +87,4 @@ def _predict(weights: Floats, inputs: Floats) -> Floats:
 
 
 def _squashed(relevance: Floats) -> Floats:
-    return np.arcsinh(relevance / _NOTABLE)
+    return np.asarray(np.arcsinh(relevance / _NOTABLE))

@@ -74,7 +74,7 @@ def trial_backend(scheduler: str | None) -> Iterator[str]:
     except ImportError as error:
         raise UserError("--scheduler needs Dask. Install Hearthwise with its 'dask' extra.") from error
     try:
-        client = Client(scheduler, timeout=_CONNECT_SECONDS)
+        client = Client(scheduler, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise UserError(f"No Dask scheduler answers at {scheduler}: {error}") from error
     with client:

@@ -79,7 +79,7 @@ def step(state: Learners, columns: Array, inputs: Array, wanted: Array, weights:
 
 @_compile
 def _forward(team: Network, inputs: Array) -> Array:
-    return jax.vmap(lambda network: network(inputs))(team)
+    return jax.vmap(Network.__call__, in_axes=(0, None))(team, inputs)
 
 
 def team_outputs(team: Network, inputs: Floats) -> Floats:
@@ -88,7 +88,8 @@ def team_outputs(team: Network, inputs: Floats) -> Floats:
     for first in range(0, len(inputs), _FORECAST_BATCH):
         batch = inputs.take(np.arange(first, first + _FORECAST_BATCH), axis=0, mode="clip")
         parts.append(np.asarray(_forward(team, batch.swapaxes(0, 1))))
-    return np.concatenate(parts, axis=2).swapaxes(1, 2)[:, : len(inputs)]
+    by_hour: Floats = np.concatenate(parts, axis=2)
+    return by_hour.swapaxes(1, 2)[:, : len(inputs)]
 
 
 def outputs(networks: Sequence[Network], inputs: Floats) -> Floats:

@@ -133,7 +133,16 @@ class Hindcast:
         if test_only:
             rows = rows[rows >= bounds[2]]
         truth = np.append(values, np.full(HOURS, np.nan))[rows[:, None] + np.arange(HOURS)]
-        return cls(history, target, rows, habit_forecasts(history, target, rows, HOURS), truth, bounds)
+        habit = habit_forecasts(history, target, rows, HOURS)
+        made = np.isfinite(habit.value).all(axis=1)  # there is none just after a gap of many weeks
+        return cls(
+            history,
+            target,
+            rows[made],
+            Bands(habit.value[made], habit.low[made], habit.high[made]),
+            truth[made],
+            bounds,
+        )
 
     @property
     def training_errors(self) -> Floats:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import batched
 from pathlib import Path
+from threading import get_ident
+from zipfile import BadZipFile
 
 import jax
 import joblib
@@ -62,16 +64,19 @@ class Laboratory:
         if self.checkpoints is None:
             return
         path = self._path(self.checkpoints, trial)
-        draft = path.with_suffix(".part.npz")
+        draft = path.with_suffix(f".{get_ident()}.npz")  # two targets may be the very same
         weights = jax.tree.leaves([one.network for one in result])
         np.savez(draft, np.array([(one.error, one.best_step, one.steps) for one in result]), *weights)
         draft.replace(path)
 
     def _recall(self, trial: Trial) -> list[Trained]:
-        if self.checkpoints is None or not (path := self._path(self.checkpoints, trial)).exists():
+        if self.checkpoints is None:
             return []
-        with np.load(path) as stored:
-            scores, *weights = stored.values()
+        try:
+            with self._path(self.checkpoints, trial).open("rb") as file:
+                scores, *weights = np.load(file).values()
+        except (FileNotFoundError, EOFError, ValueError, BadZipFile):  # not run yet, or cut short by a crash
+            return []
         shapes = [blank(one.structure, self.examples.width) for one in trial.candidates]
         networks = jax.tree.unflatten(jax.tree.structure(shapes), weights)
         return [

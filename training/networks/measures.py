@@ -15,12 +15,14 @@ def squared_errors(value: Floats, truth: Floats) -> Floats:
 
 def rmse(value: Floats, truth: Floats) -> Floats:
     """For a state this is the root of the Brier score, so both rank candidates alike."""
-    return np.sqrt(np.nanmean(squared_errors(value, truth), axis=(-2, -1)))
+    root: Floats = np.sqrt(np.nanmean(squared_errors(value, truth), axis=(-2, -1)))
+    return root
 
 
 def interval_scores(low: Floats, high: Floats, truth: Floats) -> Floats:
     """The interval's width plus a charge for each miss. It is least for the true quantiles."""
-    return high - low + (np.maximum(low - truth, 0) + np.maximum(truth - high, 0)) / TAIL
+    scores: Floats = high - low + (np.maximum(low - truth, 0) + np.maximum(truth - high, 0)) / TAIL
+    return scores
 
 
 def loss(forecasts: Bands, truth: Floats) -> Floats:

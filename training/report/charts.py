@@ -36,7 +36,7 @@ def line_chart(
     levels = _round_levels(float(np.nanmin(everything)), float(np.nanmax(everything)))
 
     def across(values: Integers | int) -> Floats:
-        return np.interp(values, [x[0], x[-1]], [LEFT, RIGHT])
+        return np.asarray(np.interp(values, [x[0], x[-1]], [LEFT, RIGHT]))
 
     def up(values: Floats) -> Floats:
         return np.interp(values, levels[[0, -1]], [BOTTOM, TOP])
