@@ -75,6 +75,14 @@ def test_the_room_is_learned_with_or_without_a_meter(modulates, missing):
         assert model.fabric.by_load.sum() == pytest.approx(3 / (0.04 + 1 / (1 / 0.6 + 1 / 0.03)), rel=0.3)
 
 
+def test_a_sensors_glitches_stay_out_of_the_room_model():
+    past = watched()[0]
+    glitchy = changed(
+        past, temperature=np.where(np.arange(past.steps) % 500 == 9, 85, past[Channel.TEMPERATURE])
+    )
+    assert fit_room(glitchy, PLACE, HEAT, Settings()).model.error < 0.1
+
+
 def test_airing_stays_out_of_the_room_model():
     past = household(9)
     hour = local_time(past.times, ZONE).hour

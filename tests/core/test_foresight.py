@@ -111,6 +111,14 @@ def test_an_early_return_counts_at_once():
     assert likeliest(past, [0, 1], someone_home=True, motion=True) == ["awake", "awake"]
 
 
+@pytest.mark.parametrize(("pet", "state"), [(False, "awake"), (True, "away")])
+def test_motion_in_an_empty_home_is_a_guest_unless_it_is_usual(pet, state):
+    past = until(household(22), MONDAY + 21 * DAY + 13 * HOUR)
+    roaming = pet * (np.random.default_rng(0).random(past.steps) < 0.1)
+    past = changed(past, motion=(past[Channel.MOTION] > 0) | roaming | between(past, 21, 12.5, 13))
+    assert likeliest(past, [0], someone_home=False, motion=True) == [state]
+
+
 def test_a_serving_network_decides_the_rooms_occupancy():
     past = household(14)
     outlook = Outlook(trained={Kind.PRESENCE: hourly(past.end + 12 * HOUR, [0.9])})

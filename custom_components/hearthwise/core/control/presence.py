@@ -18,6 +18,8 @@ _HALF_LIFE = 28 * DAY
 _RECENT_STEPS = 5 * HOUR // STEP
 _HOLIDAY_AFTER = 26 * HOUR // STEP
 _HOLIDAY_RETURN = STEP / (4 * DAY)
+_GUEST_STEPS = 4  # with motion, in an hour
+_PET = 0.02  # the chance that motion starts in a step while everyone is out
 _OCCUPANCY_FADE = 45 * MINUTE
 
 
@@ -97,6 +99,8 @@ class PresenceModel:
         """Return the probability of each State at present."""
         if abs(past.end - self._learned_at) >= _RELEARN_AFTER or past.steps > 2 * self._learned_steps:
             self._learn(past)
+        if someone_home is False and self._has_guests(past):
+            someone_home = True
         # The logged steps are filtered once. The present is seen afresh at each call.
         steps = (past.end - self._filtered_until) // STEP
         known = 0 <= steps <= min(past.steps, _RECENT_STEPS)
@@ -121,6 +125,12 @@ class PresenceModel:
     def week(self, slots: int) -> Floats:
         """Return the usual probabilities (State, weekday, slot), with a day cut into `slots`."""
         return np.asarray(self._usual.reshape(7, slots, -1, 3).mean(axis=2).transpose(2, 0, 1))
+
+    def _has_guests(self, past: Past) -> bool:
+        """Motion that goes on in an empty home is someone untracked, unless it is usual, as a pet's is."""
+        lately = slice(-HOUR // STEP, None)
+        moved = (past[Channel.MOTION][lately] > 0) & (past[Channel.SOMEONE_HOME][lately] == 0)
+        return bool(moved.sum() >= _GUEST_STEPS and self._motion[0, State.AWAY] < _PET)
 
     def _cells(self, times: Floats | Integers) -> tuple[Integers, Integers]:
         return _cells(local_time(times, self._time_zone))

@@ -19,6 +19,7 @@ from .room_model import DRIFT_HOURS, RoomModel, loads, remember, signs, step_of_
 
 _STEPS = 28 * DAY // STEP
 _LEAST_STEPS = 3 * DAY // STEP
+_LEAST_WORKING_STEPS = 4 * HOUR // STEP
 _SETTLING_STEPS = 8 * HOUR // STEP
 _HORIZON_STEPS = (3, 12, 72)
 _JUDGED_STEPS = 3 * HOUR // STEP
@@ -78,7 +79,8 @@ def fit_room(
         return None
     operation = read_operation(past, past.steps - int(operation.valid.argmax()), place, device)
     trial = _Trial(device, operation)
-    if not len(trial.origins(_HORIZON_STEPS[-1])) or not ((operation.gap > 0) & (operation.most > 0.1)).any():
+    worked = (operation.gap > -0.5) & (operation.most > 0.1) & operation.valid
+    if not len(trial.origins(_HORIZON_STEPS[-1])) or worked.sum() < _LEAST_WORKING_STEPS:
         return None
 
     warm = (

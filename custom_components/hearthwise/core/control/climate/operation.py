@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import minimum_filter1d
+from scipy.ndimage import median_filter, minimum_filter1d
 
 from ...arrays import Booleans, Floats
 from ...history.clock import HOUR
@@ -17,6 +17,7 @@ from .inputs import Direction, HeatSource, Settings
 _AFTER_AIRING = 3 * HOUR // STEP
 _BARELY_RUNNING = 0.05
 _MILD = {Direction.HEAT: 8.0, Direction.COOL: 28.0}  # stands in for an unknown outdoor temperature
+_GLITCH = 3.0  # K from the readings around it
 _FAR_BELOW = -50.0
 
 
@@ -56,6 +57,8 @@ def read_operation(past: Past, steps: int, place: Place, device: Device) -> Oper
     direction, lead = device.direction, last_steps(past, steps + _AFTER_AIRING)
     around = read_surroundings(lead, place, direction)
     measured, setpoint = direction * lead[Channel.TEMPERATURE], direction * lead[direction.setpoint]
+    known = _filled(measured, 20.0 * direction)
+    measured = np.where(np.abs(known - median_filter(known, 7, mode="mirror")) > _GLITCH, np.nan, measured)
     temperature, running = _filled(measured, 20.0 * direction), direction * lead[Channel.RUNNING]
 
     share = running.clip(0, 1)

@@ -28,7 +28,8 @@ def follow_wishes(horizon: Horizon, dial: Dial, head_start: bool) -> Floats:
     wish = np.where(likely, horizon.comfort.wish, -np.inf).max(axis=0)
     arrives = head_start & (np.diff(likely[State.AWAKE].astype(int), prepend=1) > 0)
     # The household's own programme knows best how early this room must start.
-    started = horizon.comfort.programme[:-1, None] >= wish
+    programme = horizon.comfort.programme
+    started = (programme[:-1, None] >= wish) & (programme.min() < wish)
     lead = horizon.edges - horizon.edges[:-1, None]
     soon = (lead == 0) | (
         arrives & (lead > 0) & (lead <= np.where(started, _LONGEST_HEAD_START, _HEAD_START))

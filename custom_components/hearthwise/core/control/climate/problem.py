@@ -18,6 +18,7 @@ _DISCOMFORT = 22.0  # for a kelvin-hour outside the band, at the middle setting
 _MISERY = 1.0  # what each kelvin-hour adds to that, as a multiple, once it is _MISERY_BEYOND the band
 _MISERY_BEYOND = 0.4
 _THRIFT_RANGE = 5.0  # the ends of the setting multiply and divide that by this
+_ORDINARY_SWING = 1.5  # times the usual price
 _EMPTY_HOME = 0.1  # how much its band counts
 _CHANGE = 0.3
 _BLUR = 0.05  # K: the scale of the error in a temperature that a thermostat holds
@@ -66,7 +67,7 @@ class Problem:
     def _price_discomfort(self, model: RoomModel, horizon: Horizon, weight: float) -> None:
         chances, band, hours = horizon.chances[:, 1:].copy(), horizon.comfort, self.response.hours
         chances[State.AWAY] *= _EMPTY_HOME if band.senses_away else 1
-        chances *= weight * (hours + np.append(hours[1:], 0)) / 2
+        chances *= weight * _stakes(horizon) * (hours + np.append(hours[1:], 0)) / 2
         away, awake, asleep = chances
         low, high = band.low[:, 1:], band.high[:, 1:]
         edges = [
@@ -105,3 +106,10 @@ class Problem:
         changes = (setpoints[:, 1 : self.firm] != setpoints[:, : self.firm - 1]).sum(axis=1)
         changes += np.abs(setpoints[:, 0] - self.setpoint) > self.dial.step / 2
         return np.asarray(self.cost_of(*self.response.play(setpoints)) + _CHANGE * changes)
+
+
+def _stakes(horizon: Horizon) -> Floats:
+    """Raise the worth of comfort where prices swing wildly, so that a spike can't buy a cold evening."""
+    price, times = horizon.tariff.price / horizon.tariff.usual, horizon.edges[1:]
+    swing = (np.abs(price - price[:, None]) * (np.abs(times - times[:, None]) <= 3 * HOUR)).max(axis=1)
+    return np.asarray(np.maximum(swing / _ORDINARY_SWING, 1))
