@@ -4,18 +4,22 @@ import sys
 from collections.abc import Callable
 from dataclasses import fields
 from functools import wraps
-from importlib import import_module
-from importlib.util import find_spec
 from inspect import Parameter, signature
 from io import TextIOWrapper
-from typing import Any
+from typing import Any, NoReturn
 
 import typer
 
-from .errors import UserError
+from .commands.forecast import forecast
+from .commands.inspect import inspect
+from .commands.train import train
+from .errors import UserError, printable
 from .options import ReadOptions
 
-COMMANDS = ("inspect", "train", "forecast")
+
+def _fail(reason: str) -> NoReturn:
+    print("Error:", printable(reason), file=sys.stderr)
+    raise typer.Exit(1)
 
 
 def _as_command(function: Callable[..., None]) -> Callable[..., None]:
@@ -35,11 +39,10 @@ def _as_command(function: Callable[..., None]) -> Callable[..., None]:
             function(**given, **{bundle: options})
         except BrokenPipeError:
             raise  # Typer ends quietly when the reader of a pipe has had enough.
-        except (UserError, OSError) as error:
-            about_file = isinstance(error, OSError) and error.filename
-            reason = f"{error.filename}: {error.strerror}" if about_file else str(error)  # type: ignore[union-attr]
-            print("Error:", *reason.splitlines(), file=sys.stderr)
-            raise typer.Exit(1) from None
+        except UserError as error:
+            _fail(str(error))
+        except OSError as error:
+            _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
 
     command.__signature__ = signature(function).replace(parameters=parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
@@ -53,10 +56,8 @@ app = typer.Typer(
     # A traceback with local variables could show an access token.
     pretty_exceptions_enable=False,
 )
-app.callback()(lambda: None)
-for _name in COMMANDS:
-    if find_spec(f"{__package__}.commands.{_name}"):
-        app.command(_name)(_as_command(getattr(import_module(f".commands.{_name}", __package__), _name)))
+for _command in (inspect, train, forecast):
+    app.command()(_as_command(_command))
 
 
 def main() -> None:

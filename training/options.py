@@ -9,7 +9,7 @@ import typer
 Sources = Annotated[
     list[str],
     typer.Argument(
-        metavar="HISTORY...",
+        metavar="HISTORY",
         help="CSV or xlsx files, downloads from Home Assistant, or the address of a running one.",
         show_default=False,
     ),

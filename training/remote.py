@@ -142,4 +142,4 @@ def _refusal(response: HTTPResponse, answer: bytes) -> str:
         if response.status == HTTPStatus.FORBIDDEN:
             return "access is forbidden. Home Assistant may have banned this computer after failed logins."
         return f"it answers with HTTP status {response.status}."
-    return "".join(letter if letter.isprintable() else " " for letter in message[:500])
+    return message[:500]

@@ -39,7 +39,8 @@ class Consumption:
             if part.role == SOLAR:
                 # Many inverters switch off at night.
                 flow[np.isnan(flow) & (exported == 0) & (edges[1:] > part.starts[0])] = 0
-        return np.maximum(np.sum(flows, axis=0), 0.0)
+        used: Floats = np.sum(flows, axis=0)
+        return np.maximum(used, 0.0)
 
 
 def hourly_energy(track: Track, edges: Floats) -> Floats:

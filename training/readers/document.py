@@ -43,4 +43,4 @@ def last_of_each(times: Floats) -> Integers:
     """Return the rows in order of time. Of rows with the same time, the last stays."""
     order = np.argsort(times, kind="stable")
     order = order[np.isfinite(times[order])]
-    return order[np.diff(times[order], append=np.inf) > 0]
+    return np.extract(np.diff(times[order], append=np.inf) > 0, order)

@@ -18,6 +18,7 @@ METER, INTERVAL, POWER = "cumulative meter", "energy per interval", "power"
 
 # No home averages this many kW, and none averages fewer W.
 _MOST_MEAN_POWER = 25.0
+_TELLING_CHANGES = 12
 _QUARTER = 15 * MINUTE
 
 
@@ -62,17 +63,27 @@ def read_flow(column: Column, role: str, unit: Unit | None, readings: Readings |
     return replace(track, unit=symbol, form=form, assumption=assumption.strip(), doubt=doubt)
 
 
+def _changes(numbers: Floats) -> Floats:
+    steps = np.diff(numbers[np.isfinite(numbers)])
+    return np.extract(steps, steps)
+
+
+def _mostly_rises(changes: Floats) -> bool:
+    return bool((changes > 0).mean() >= 0.85)
+
+
 def _is_cumulative(column: Column, unit: Unit | None, named_power: bool) -> bool:
-    known = column.cells.numbers[column.known]
-    changes = np.diff(known)
-    changes = changes[changes != 0]
-    if len(changes) >= 12:
-        return bool((changes > 0).mean() >= 0.85)
+    changes = _changes(column.cells.numbers)
+    # A running total dwarfs what one interval could add.
+    most = _MOST_MEAN_POWER * (column.step or HOUR) / HOUR / (unit.scale if unit else 1)
+    level = float(np.nanmedian(column.cells.numbers))
+    if len(changes) >= _TELLING_CHANGES:
+        # A meter that runs backwards while the home exports still changes little beside its level.
+        creeps = unit is not None and level > max(most, 100 * np.median(abs(changes)))
+        return bool(creeps or _mostly_rises(changes))
     if named_power or (changes < 0).sum() > (changes > 0).sum() / 2:
         return False
-    # Too few changes to go by. A running total dwarfs what one interval could add.
-    most = _MOST_MEAN_POWER * (column.step or HOUR) / HOUR / (unit.scale if unit else 1)
-    return column.logged or mentions(column.name, METER_WORDS) or bool(np.median(known) > most)
+    return column.logged or mentions(column.name, METER_WORDS) or level > most
 
 
 def _evident_unit(column: Column, form: str) -> Unit | None:
@@ -108,10 +119,17 @@ def _power(column: Column, role: str, values: Floats) -> Track:
 
 
 def _meter(column: Column, role: str, readings: Floats) -> Track:
-    readings = without_false_resets(readings)
+    changes = _changes(readings)
+    is_net = (
+        len(changes) >= _TELLING_CHANGES
+        and not _mostly_rises(changes)
+        and np.nanmin(readings) > 0.5 * np.nanmax(readings)
+    )
+    readings = readings if is_net else without_false_resets(readings)
     known = np.isfinite(readings)
     times = (column.ends if column.stamped_at_end else column.starts)[known]
-    used, seconds = rises(times, readings[known]), np.diff(times)
+    used = np.diff(readings[known]) if is_net else rises(times, readings[known])
+    seconds = np.diff(times)
     usual = column.step or (2 * float(np.median(seconds)) if len(seconds) else 0)
     placed = seconds <= max(HOUR, 1.5 * usual)
     between = replace(column, starts=times[:-1], ends=times[1:])

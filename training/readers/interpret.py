@@ -60,7 +60,7 @@ def _note_words(column: Column, role: str, strange: Integers, notes: list[str]) 
 
 
 def _is_text(column: Column) -> bool:
-    return column.cells.words.count() > column.known.sum()
+    return column.cells.words.count() > int(column.known.sum())
 
 
 def _checked_against_values(role: str, column: Column) -> str:

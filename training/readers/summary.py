@@ -12,6 +12,7 @@ from rich.table import Table
 from hearthwise.core.history.clock import DAY, HOUR, MINUTE
 from hearthwise.core.history.series import ENERGY, History, Kind
 
+from ..errors import printable
 from .column import listed
 from .reading import Reading
 from .roles import FLOWS
@@ -46,7 +47,7 @@ def print_summary(summary: dict[str, Any]) -> None:
     console = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 160)
 
     def say(label: str, text: str) -> None:
-        console.print(f"{label:<12} {_printable(text)}", soft_wrap=True)
+        console.print(f"{label:<12} {printable(text)}", soft_wrap=True)
 
     for source in summary["sources"]:
         say("Source", f"{source['name']} ({source['format']})")
@@ -64,7 +65,7 @@ def print_summary(summary: dict[str, Any]) -> None:
         mean = "" if series["mean"] is None else f"{series['mean']:,.2f}"
         figures = [f"{series['hours']:,}", f"{series['missing_hours']:,}", mean]
         rows = [_describe(column, name) for column in series["columns"]] or [["", series["kind"], "", "1 h"]]
-        table.add_row(_printable(name), *rows[0], *figures)
+        table.add_row(printable(name), *rows[0], *figures)
         for row in rows[1:]:
             table.add_row("", *row)
     console.print("", table, "")
@@ -108,7 +109,7 @@ def _describe(column: dict[str, Any], series: str) -> list[str]:
     if series == ENERGY and column["role"] == "appliance":
         role = _WORDS[Kind.ENERGY]
     return [
-        _printable(column["name"]),
+        printable(column["name"]),
         f"{role}, {column['form']}" if "form" in column else role,
         column["unit"] or "",
         _duration(column["step_s"]) if column["step_s"] else "irregular",
@@ -124,8 +125,3 @@ def _duration(seconds: float) -> str:
         if seconds >= least:
             return f"{round(seconds / size, 1):,g} {unit}"
     return f"{seconds:.3g} s"
-
-
-def _printable(text: str) -> str:
-    """A file's text must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)

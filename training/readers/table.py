@@ -25,7 +25,7 @@ from .times import looks_like_time
 from .track import Track
 from .units import UNITS, Unit, find_unit
 
-MOST_CELLS = 60_000_000
+MOST_CELLS = 30_000_000
 MOST_SERIES = 2_000
 
 _MOST_LABELS = 200

@@ -139,4 +139,4 @@ def _holds_dates(name: str, sample: pl.Series) -> bool:
 
 
 def _is_hour(column: pl.Series) -> bool:
-    return bool(column.count()) and column.str.contains(r"^(?:[01]?[0-9]|2[0-4])(?:\.0)?$").mean() > 0.9  # type: ignore[operator]
+    return column.str.contains(r"^(?:[01]?[0-9]|2[0-4])(?:\.0)?$").sum() > 0.9 * len(column)

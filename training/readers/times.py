@@ -126,7 +126,7 @@ def _offsets(parts: pl.DataFrame) -> Floats:
 
 def _days(parts: pl.DataFrame, column: pl.Series, order: DateOrder | None) -> Floats:
     """Return days since 1970. Dates that could be read in two orders are refused."""
-    if (parts["a"].str.contains("^[0-9]{4}").mean() or 0) > 0.5:  # type: ignore[operator]
+    if 2 * parts["a"].str.contains("^[0-9]{4}").sum() > parts["a"].count():
         return _days_in_order(parts, DateOrder.YMD)
     if order:
         return _days_in_order(parts, order)

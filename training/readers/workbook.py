@@ -11,12 +11,12 @@ import fastexcel
 import polars as pl
 
 from ..errors import UserError
-from .sheet import HEAD_ROWS, Rows, Sheet, find_table, rows_with_time, tidy
+from .sheet import HEAD_ROWS, MOST_COLUMNS, Rows, Sheet, find_table, rows_with_time, tidy
 
 MOST_UNPACKED_BYTES = 400_000_000
 MOST_CELLS = 20_000_000
 
-_REFERENCE = re.compile(rb"""r\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,20})["']""")
+_REFERENCE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,20})["']""")
 _DAMAGE = (fastexcel.FastExcelError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
@@ -79,6 +79,8 @@ def _span(file: IO[bytes]) -> int:
         if references := _REFERENCE.findall(text):
             letters, digits = map(set, zip(*references, strict=True))
             width, height = max(width, *map(_column_number, letters)), max(height, *map(int, digits))
+    if width > MOST_COLUMNS:
+        raise UserError(f"it has cells in column {width:,}, and the limit is {MOST_COLUMNS:,}.")
     return width * height
 
 

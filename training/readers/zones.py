@@ -77,10 +77,11 @@ def _offset_at(times: Floats, zone: str) -> Floats:
 
 def _both_readings(wall: Floats, zone: str) -> tuple[Floats, Floats]:
     """Return the first and the last instant at which the zone's clocks showed each time."""
-    readings = []
-    for offset in (_offset_at(wall - DAY, zone), _offset_at(wall + DAY, zone)):
-        readings.append(np.where(_offset_at(wall - offset, zone) == offset, wall - offset, np.nan))  # noqa: PERF401
-    return np.fmin(*readings), np.fmax(*readings)
+    before, after = (
+        np.where(_offset_at(wall - offset, zone) == offset, wall - offset, np.nan)
+        for offset in (_offset_at(wall - DAY, zone), _offset_at(wall + DAY, zone))
+    )
+    return np.fmin(before, after), np.fmax(before, after)
 
 
 def _misfits(wall: Floats, zone: str) -> int:

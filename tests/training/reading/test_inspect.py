@@ -42,7 +42,7 @@ def test_report_shows_what_was_understood(files):
         "'Remark'",
     ):
         assert expected in report
-    assert "[bold]?[2J" in report
+    assert "[bold] [2J" in report
 
 
 @pytest.mark.parametrize(

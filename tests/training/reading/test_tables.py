@@ -171,6 +171,11 @@ def test_meter_keeps_counting_through_a_gap_and_a_false_reset(files):
     assert summary["series"]["energy"]["missing_hours"] == 13 + 4
 
 
+def test_meter_that_runs_backwards_gives_what_was_drawn(files):
+    readings = (4000 + np.append(0, (USE - 1).cumsum())).round(2)
+    assert_allclose(files.values(table("time,kWh", readings)), np.maximum(USE - 1, 0), atol=1e-6)
+
+
 def test_step_may_change(files):
     content = table("time,W", 1000 * USE[:30].repeat(2), minutes=30)
     content += table("", 1000 * USE[30:], start=times(31)[-1])

@@ -48,8 +48,9 @@ def test_two_sheets_of_data_need_a_choice(files):
     assert files.summary(content, options=["--sheet", "Garage"])["hours"] == 29
 
 
-def test_stray_cell_far_away_is_refused_before_it_fills_the_memory(files):
-    assert "cells" in files.refusal(workbook((1_000_000, 16_000), Data=[(1,)]))
+@pytest.mark.parametrize("corner", [(1_000_000, 900), (1, 16_000)])
+def test_stray_cell_far_away_is_refused_before_it_fills_the_memory(files, corner):
+    assert "cells" in files.refusal(workbook(corner, Data=[(1,)]))
 
 
 def test_workbook_that_unpacks_past_the_limit_is_refused(files, monkeypatch):
