@@ -15,8 +15,8 @@ from pytest_homeassistant_custom_component.common import (
     async_mock_service,
 )
 
-from tests.integration.humid_home import show
 from tests.integration.household import reload, set_up, wait
+from tests.integration.humid_home import show
 
 pytestmark = pytest.mark.freeze_time("2027-01-04 06:00:00+00:00")
 
@@ -28,7 +28,7 @@ BLUEPRINT = "hearthwise/ask_about_the_alarm.yaml"
 
 @pytest.fixture
 async def entry(hass, freezer):
-    """After 17 days of getting up at 07:00, going out from 09:00 to 15:00 and to bed at 23:00, it is 07:00."""
+    """It is 07:00, after 17 days of rising at 07:00, being out from 09:00 to 15:00 and bed at 23:00."""
     for _ in range(17):
         for mode, hours in (("disarmed", 2), ("armed_away", 6), ("disarmed", 8), ("armed_night", 8)):
             hass.states.async_set(PANEL, mode)

@@ -5,8 +5,8 @@ from homeassistant.core import Context
 
 from tests.integration.fake_humidity import FakeHygrostat
 from tests.integration.fake_thermostat import FakeThermostat
-from tests.integration.humid_home import ROOM, ask, bedroom, sense, show, shown, status
 from tests.integration.household import reload, set_mode, wait
+from tests.integration.humid_home import ROOM, ask, bedroom, sense, show, shown, status
 
 pytestmark = pytest.mark.freeze_time("2027-01-13 11:30:00+00:00")
 

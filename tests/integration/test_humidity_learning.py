@@ -8,8 +8,8 @@ from homeassistant.util import dt as dt_util
 
 from custom_components.hearthwise.diagnostics import async_get_config_entry_diagnostics
 from tests.integration.fake_humidity import FakeHygrostat, FakePlug
-from tests.integration.humid_home import bedroom, sense, show, shown, status
 from tests.integration.household import wait
+from tests.integration.humid_home import bedroom, sense, show, shown, status
 
 pytestmark = pytest.mark.freeze_time("2027-01-11 06:00:00+00:00")
 
@@ -28,8 +28,9 @@ class DampRoom:
 
 @pytest.fixture
 async def room(hass, freezer):
-    """For 30 hours, an automation has kept it between 57 and 63."""
+    """For 30 hours, an automation has kept it between 57 and 63 in an empty house."""
     room = DampRoom(await FakePlug().add_to(hass))
+    hass.states.async_set("person.sam", "not_home")
     for _ in range(30 * 12):
         hass.states.async_set("sensor.humidity", humidity := room.step())
         if abs(humidity - 60) > 3:

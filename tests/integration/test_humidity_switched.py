@@ -3,14 +3,15 @@
 from datetime import timedelta
 
 import pytest
+from homeassistant.config_entries import ConfigEntryDisabler
 from homeassistant.const import EVENT_HOMEASSISTANT_STOP
 from homeassistant.core import Context
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util import dt as dt_util
 
 from tests.integration.fake_humidity import FakePlug
-from tests.integration.humid_home import ROOM, ask, bedroom, sense, show, shown, status
 from tests.integration.household import reload, set_mode, wait
+from tests.integration.humid_home import ROOM, ask, bedroom, sense, show, shown, status
 
 pytestmark = pytest.mark.freeze_time("2027-01-13 11:30:00+00:00")
 
@@ -51,7 +52,7 @@ async def test_a_dehumidifier_keeps_its_minimum_run_and_rest(hass, freezer, plug
 
 async def test_noise_around_the_wish_starts_nothing(hass, freezer, plug):
     await bedroom(hass, humidifier=plug)
-    for humidity in (44, 46, 44, 45, 44, 46):
+    for humidity in (44, 45, 44, 46, 45, 44):
         await sense(hass, humidity)
         await wait(hass, freezer, minutes=5)
     assert plug.sent == []
@@ -97,7 +98,7 @@ async def test_a_sensor_that_falls_silent_stops_the_device_until_it_reports(hass
     assert plug.is_on
 
 
-@pytest.mark.parametrize("leaving", ["unload", "shut_down", "watch", "remove"])
+@pytest.mark.parametrize("leaving", ["unload", "shut_down", "watch", "disable", "remove"])
 async def test_a_running_device_is_never_left_behind(hass, plug, leaving):
     entry = await bedroom(hass, humidifier=plug, humidity=30)
     if leaving == "unload":
@@ -106,6 +107,8 @@ async def test_a_running_device_is_never_left_behind(hass, plug, leaving):
         hass.bus.async_fire(EVENT_HOMEASSISTANT_STOP)
     elif leaving == "watch":
         await set_mode(hass, "bedroom", "watch")
+    elif leaving == "disable":
+        await hass.config_entries.async_set_disabled_by(entry.entry_id, ConfigEntryDisabler.USER)
     else:
         await hass.config_entries.async_remove(entry.entry_id)
     await hass.async_block_till_done()

@@ -24,7 +24,8 @@ PEAK = {"flat_price": 0.1, "peak_price": 0.3, "peak_start": "07:00:00", "peak_en
 
 
 @pytest.fixture(autouse=True)
-async def _in_berlin(hass):
+async def home_assistant(hass):
+    """These tests need no recorder."""
     await hass.config.async_set_time_zone("Europe/Berlin")
 
 

@@ -41,6 +41,11 @@ class Station(WeatherEntity):
         return self.forecasts["daily"]
 
 
+@pytest.fixture(autouse=True)
+def home_assistant():
+    """These tests need no recorder."""
+
+
 @pytest.fixture
 async def add_station(hass):
     await hass.config.async_set_time_zone("America/Chicago")

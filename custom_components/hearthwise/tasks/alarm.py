@@ -56,8 +56,7 @@ class AlarmTask(Task["Home"]):
             forecast = self.home.forecasts.get(self.home, channel)
             if forecast and 0 <= (hour := int((now - forecast.start) // HOUR)) < len(forecast.value):
                 expected[channel] = float(forecast.value[hour])
-        at_home = self.home.value(Channel.SOMEONE_HOME)
-        someone_home = None if math.isnan(at_home) else at_home > 0
+        someone_home = self.home.flag(Channel.SOMEONE_HOME)
         self.suggestion = suggestion = await self.hass.async_add_executor_job(
             suggest, now, self.home.past(), someone_home, expected, self.home.place.time_zone
         )

@@ -18,6 +18,7 @@ from ..core.control.humidity.controller import Advice, HumidityController, Reaso
 from ..core.control.humidity.plan import Planner, plan_edges
 from ..core.control.humidity.ways import Way
 from ..core.control.outlook import Curve
+from ..core.control.thermostat.household import HOLD_SECONDS
 from ..core.history.clock import HOUR
 from ..core.history.log import Channel
 from ..core.history.series import Kind
@@ -40,7 +41,6 @@ if TYPE_CHECKING:
     from ..runtime.home import Home
 
 _OPTIONS = {Way.HUMIDIFY: const.CONF_HUMIDIFIERS, Way.DRY: const.CONF_DEHUMIDIFIERS}
-_HOLD = 2 * HOUR
 
 
 class HumidityTask(Task[Room]):
@@ -186,6 +186,7 @@ class HumidityTask(Task[Room]):
         if self._stop_listening:
             self._stop_listening()
         for device in self.devices.values():
+            device.state = self.hass.states.get(device.entity_id)
             if self.scope.in_control and isinstance(device, Switched) and device.held_until <= time.time():
                 self._send(device, device.stop(Priority.PERSON))
 
@@ -236,13 +237,13 @@ class HumidityTask(Task[Room]):
             if device.on and switched is Cause.PERSON and device.held_until <= now:
                 wish.hint(self.senses.humidity(now), now)
         if in_control and (switched in THEIRS or turned is Cause.PERSON):
-            device.held_until = 0.0 if device.switched_off else now + _HOLD
+            device.held_until = 0.0 if device.switched_off else now + HOLD_SECONDS
         if {switched, turned} != {Cause.UNCHANGED}:
             self.scope.save()
 
     def _teach(self, way: Way, humidity: float, now: float) -> None:
         self.controller.wishes[way].teach(humidity, now)
-        self.controller.plan, self._plain_until = None, now + _HOLD
+        self.controller.plan, self._plain_until = None, now + HOLD_SECONDS
 
     def _end_holds(self) -> None:
         for device in self.devices.values():
@@ -270,6 +271,7 @@ class HumidityTask(Task[Room]):
             return
         others = [device for device in self.devices.values() if device.way is not advice.way]
         for device in self.devices.values():
+            device.failing = self.home.dispatcher.scheduler.failures(device.entity_id) > 0
             untouchable = device.held_until > now or device.switched_off or not device.available
             if untouchable or not self.controller.wishes[device.way].settled:
                 yield device, []

@@ -50,6 +50,7 @@ class Device(ABC):
         self.entity_id = entity_id
         self.way = way
         self.state: State | None = None
+        self.failing = False  # its last call was refused
         self.held_until: float = stored.get("held_until", 0.0)
         self._power = Witness(0.0, stored=stored.get("power"))
         self._awaited: bool | None = stored.get("awaited")  # what we asked for, until the device shows it
@@ -207,7 +208,7 @@ class Hygrostat(Device):
     def commands(self, advice: Advice, humidity: float, *, exactly: bool) -> list[Command]:
         most = advice.limit if self.way is Way.HUMIDIFY else math.inf
         target, shown = self.snap(advice.target, most), self.target
-        as_asked = self.asked is not None and self._dial.answers(self.asked, shown)
+        as_asked = self.asked is not None and not self.failing and self._dial.answers(self.asked, shown)
         standing = self.asked if as_asked and self.asked is not None else shown
         cannot_go_low_enough = target > most or (shown > most and standing <= target)
         if advice.paused or cannot_go_low_enough:

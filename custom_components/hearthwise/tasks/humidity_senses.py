@@ -33,15 +33,13 @@ class Senses:
 
     def read(self, now: float) -> Conditions:
         room, home = self._room, self._room.home
-        at_home = home.value(Channel.SOMEONE_HOME)
-        someone_home = None if math.isnan(at_home) else at_home > 0
         panel = room.hass.states.get(home.options[CONF_ALARM]) if home.options.get(CONF_ALARM) else None
         cooled_lately = bool((room.past()[Channel.RUNNING][-_COOLING_STEPS:] < 0).any())
         return Conditions(
             humidity=self.humidity(now),
             temperature=room.value(Channel.TEMPERATURE),
             outdoor_temperature=home.value(Channel.OUTDOOR_TEMPERATURE),
-            someone_home=False if panel and is_armed_away(panel.state) else someone_home,
+            someone_home=False if panel and is_armed_away(panel.state) else home.flag(Channel.SOMEONE_HOME),
             window_open=room.value(Channel.WINDOW) > 0,
             cooling=cooled_lately or room.value(Channel.RUNNING) < 0,
             running=frozenset(device.way for device in self._devices if device.running),

@@ -12,8 +12,8 @@ from ...arrays import Floats
 from ...history.clock import HOUR, MINUTE
 from ...history.log import STEP, Channel, Past
 from ..conflicts import against_drying, against_humidifying
-from ..fuzzy import FuzzyController, Quantity
-from .band import TOLERANCE, Band, band
+from ..fuzzy import Decision, FuzzyController, Quantity
+from .band import Band, band
 from .limits import condensation_limit, safe_limit
 from .moisture import USUAL_ROOM
 from .plan import Plan
@@ -21,12 +21,13 @@ from .ways import Way
 from .wish import Wish
 
 _CHANGEOVER = HOUR
-_SWING = 1.5  # points on either side of the target between which a switched device cycles
+# Points before and past the target at which a switched device starts and stops. It overshoots after stopping.
+_START, _STOP = 2.3, 0.7
 _WORTH_STARTING = 0.15
 _NUDGE = 2.0  # points added to a hygrostat's target at full strength
 _NOTICEABLE = 2.0
-_LEAD = 0.5
-_MARGIN = 0.5
+# Points short of the wish, for hours that bring no surprises. A resting compressor is slower to catch one.
+_LEEWAY = {Way.HUMIDIFY: 0.6, Way.DRY: 0.3}
 _TREND_STEPS = 10 * MINUTE // STEP
 
 
@@ -119,14 +120,20 @@ class HumidityController:
         if math.isnan(room.humidity):
             return Advice(way, Reason.NO_READING, limit, float(allowed.wish[0]), urgent=True)
 
-        earlier = past[Channel.HUMIDITY][-_TREND_STEPS:]
-        trend = room.humidity - float(earlier[0]) if len(earlier) and earlier[0] > 0 else 0.0
-        low, high = (target - _SWING, math.inf) if way is Way.HUMIDIFY else (-math.inf, target + _SWING)
-        push = self._fuzzy.decide(room.humidity + _LEAD * trend, low, target + way.sign * _SWING, high, trend)
+        push = self._push(target, room, past)
         too_wet = way is Way.HUMIDIFY and room.humidity >= limit
         run = push.action is not None and (way in room.running or push.strength > _WORTH_STARTING)
         nudged = float(allowed.clip(target + _NUDGE * push.push)[0])
         return Advice(way, reason, limit, nudged, run=run and not too_wet, urgent=too_wet)
+
+    def _push(self, target: float, room: Conditions, past: Past) -> Decision:
+        earlier = past[Channel.HUMIDITY][-_TREND_STEPS:]
+        trend = room.humidity - float(earlier[0]) if len(earlier) and earlier[0] > 0 else 0.0
+        # A sensor trails the air, so a start is judged on where the reading is heading.
+        reading = room.humidity + (0.0 if self.way in room.running else trend / 2)
+        if self.way is Way.HUMIDIFY:
+            return self._fuzzy.decide(reading, target - _START, target + _STOP, math.inf, trend)
+        return self._fuzzy.decide(reading, -math.inf, target - _STOP, target + _START, trend)
 
     def _choose_way(self, now: float, room: Conditions, bands: Mapping[Way, Band]) -> None:
         """Turn round only once the other way is needed, and this one's work has had time to wear off."""
@@ -141,14 +148,10 @@ class HumidityController:
         if plan is None or not plan.suits(now, self.way, room.someone_home):
             return wish, Reason.FOLLOWING_WISH
         target = float(allowed.clip(plan.target(now))[0])
-        if room.someone_home is not False:
-            # However dear power is, people at home get what they asked for.
-            target = self.way.sign * max(
-                self.way.sign * target, self.way.sign * wish - TOLERANCE + _SWING + _MARGIN
-            )
         richer = self.way.sign * (target - wish)
         if richer >= _NOTICEABLE:
             return target, Reason.WORKING_AHEAD
         if room.someone_home is False:
-            return target, Reason.NOBODY_HOME if richer <= -_NOTICEABLE else Reason.WORKING_AHEAD
-        return target, Reason.KEEPING_BAND
+            return target, Reason.NOBODY_HOME
+        # However dear power is, people at home get what they asked for.
+        return wish + self.way.sign * max(richer, -_LEEWAY[self.way]), Reason.KEEPING_BAND

@@ -20,8 +20,9 @@ def condensation_limit(room: Floats | float, outdoor: Floats | float, glazing: s
 def mould_limit(room: Floats | float, outdoor: Floats | float) -> Floats:
     """Return the humidity, in %, above which mould can grow in a corner of an outside wall."""
     in_corner = _MOULD_AT_SURFACE * relative_humidity(room, outdoor + _COLD_CORNER * (room - outdoor))
-    return np.fmin(in_corner, _MOULD_ANYWHERE)
+    return np.asarray(np.fmin(in_corner, _MOULD_ANYWHERE))
 
 
 def safe_limit(room: Floats | float, outdoor: Floats | float, glazing: str) -> Floats:
-    return np.floor(np.fmin(condensation_limit(room, outdoor, glazing), mould_limit(room, outdoor)))
+    lower = np.fmin(condensation_limit(room, outdoor, glazing), mould_limit(room, outdoor))
+    return np.asarray(np.floor(lower))

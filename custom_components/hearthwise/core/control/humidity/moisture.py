@@ -12,10 +12,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.linalg import expm
 from scipy.ndimage import uniform_filter1d
 from scipy.optimize import nnls
-from scipy.signal import lfilter
 
 from ...arrays import Floats, Integers
 from ...history.clock import DAY, HOUR, WEEK, local_time
@@ -26,12 +26,14 @@ from .ways import Way
 USUAL_ROOM, USUAL_OUTDOOR, USUAL_OUTDOOR_HUMIDITY = 20.0, 10.0, 80.0
 
 _STORE_HOURS = np.array([1.5, 12.0])
+_STORE_STEPS = 2 * DAY // STEP
 _SPAN = 3  # steps over which a change is measured, to rise above a sensor's rounding
 _LAGS = 4  # steps by which a sensor may trail a device
 _REMEMBERED = 3 * WEEK // STEP
 _ENOUGH_STEPS = DAY // STEP
 _ENOUGH_STARTS = 4
 _WEAKEST_GAIN = 1.0
+_LASTING = 0.9
 # Airing, the two exchanges, warming, and people's moisture: what is usual, and how far a room may differ.
 _PRIOR = np.array([0.5, 1.0, 0.3, 1.0, 3.0])
 _PRIOR_SPREAD = np.array([0.3, 1.0, 0.3, 0.3, 3.0])
@@ -66,7 +68,7 @@ class MoistureModel:
     rates: Floats  # in the order of _PRIOR
     gains: Mapping[Way, float]
     sources: Floats  # by local hour
-    surprises: Floats  # by local hour: the spread of the sources from day to day
+    surprises: Mapping[Way, Floats]  # by local hour: the size of the bursts that work against a way
 
     @property
     def airing(self) -> float:
@@ -79,8 +81,8 @@ class MoistureModel:
         weather = airing * ahead.outdoor_air - warming * humidity * ahead.warming
         return np.asarray(weather + people * ahead.someone_home + sources)
 
-    def surprise(self, ahead: Surroundings) -> Floats:
-        return self.surprises[self._hours(ahead)]
+    def surprise(self, way: Way, ahead: Surroundings) -> Floats:
+        return self.surprises[way][self._hours(ahead)]
 
     def _hours(self, ahead: Surroundings) -> Integers:
         return local_time(ahead.times, self.time_zone).hour.astype(int)
@@ -101,7 +103,7 @@ def effect(way: Way, humidity: Floats) -> Floats:
 
 
 def present_state(past: Past, humidity: float) -> Floats:
-    recent = np.append(past[Channel.HUMIDITY][-2 * DAY // STEP :], humidity)
+    recent = np.append(past[Channel.HUMIDITY][-_STORE_STEPS:], humidity)
     return np.append(humidity, _stores(_filled(recent, humidity))[-1])
 
 
@@ -130,20 +132,20 @@ def fit(past: Past, time_zone: str) -> MoistureModel | None:
 
     # The trapezoid rule keeps the rounding of the two end readings from passing for an exchange.
     trapezoid = np.r_[0.5, np.ones(_SPAN - 1), 0.5] / _SPAN
-    means = lfilter(trapezoid, 1, np.column_stack(causes), axis=0)[_SPAN:]
+    means = sliding_window_view(np.column_stack(causes), _SPAN + 1, axis=0) @ trapezoid
     change = (sensed[_SPAN:] - sensed[:-_SPAN]) * HOUR / (_SPAN * STEP)
     aired = np.convolve(channel(Channel.WINDOW) > 0, np.ones(2 * _SPAN))[_SPAN : len(sensed)] > 0
     usable = np.isfinite(change) & np.isfinite(means).all(axis=1) & ~aired
-    if usable.sum() < _ENOUGH_STEPS // 2:
+    pairs = usable[_SPAN:] & usable[:-_SPAN]
+    if pairs.sum() < _ENOUGH_STEPS // 2:
         return None
-    means, change = means[usable], change[usable]
-    weights = _robust_fit(means, change)
+    weights = _robust_fit(_news(means)[pairs], _news(change)[pairs])
 
-    left = change - means @ weights
+    left = (change - means @ weights)[usable]
     hour = local_time(around.times[_SPAN:][usable] - _SPAN * STEP / 2, time_zone).hour.astype(int)
     sources = _by_hour(hour, left)
-    lasting = uniform_filter1d(left - sources[hour], 2 * _SPAN)
-    surprises = np.sqrt(_by_hour(hour, lasting**2))
+    lasting = uniform_filter1d(left - np.median(left), 2 * _SPAN)
+    surprises = {way: np.sqrt(_by_hour(hour, np.minimum(way.sign * lasting, 0) ** 2)) for way in Way}
     gains = dict(zip(running, weights[len(_PRIOR) :].reshape(-1, _LAGS).sum(axis=1).tolist(), strict=True))
     starts = {way: (np.diff(np.round(on)) > 0).sum() for way, on in running.items()}
     seen = {
@@ -152,9 +154,18 @@ def fit(past: Past, time_zone: str) -> MoistureModel | None:
     return MoistureModel(time_zone, weights[: len(_PRIOR)], seen, sources, surprises)
 
 
+def _news(values: Floats) -> Floats:
+    """Take out what lasts from one span to the next.
+
+    A device runs while the laundry dries, and would otherwise seem too weak by the laundry's worth.
+    """
+    return values[_SPAN:] - _LASTING * values[:-_SPAN]
+
+
 def _by_hour(hour: Integers, values: Floats) -> Floats:
     """Return each hour's mean, drawn toward the overall one where it has been seen only a few times."""
-    return (np.bincount(hour, values, 24) + 12 * values.mean()) / (np.bincount(hour, minlength=24) + 12)
+    sums: Floats = np.bincount(hour, values, 24) + 12 * values.mean()
+    return sums / (np.bincount(hour, minlength=24) + 12)
 
 
 def _robust_fit(causes: Floats, change: Floats) -> Floats:
@@ -179,11 +190,12 @@ def _robust_fit(causes: Floats, change: Floats) -> Floats:
 
 def _stores(humidity: Floats) -> Floats:
     """Return the two stores (steps, 2) after each step."""
-    keeps = np.exp(-STEP / HOUR / _STORE_HOURS)
-    return (
-        np.column_stack([lfilter([1 - keep], [1, -keep], humidity - humidity[0]) for keep in keeps])
-        + humidity[0]
-    )
+    keeps = np.exp(-STEP / HOUR / _STORE_HOURS)[:, None]
+    memories = (1 - keeps) * keeps ** np.arange(_STORE_STEPS)
+    moved = [
+        np.convolve(humidity - humidity[0], memory / memory.sum())[: len(humidity)] for memory in memories
+    ]
+    return np.column_stack(moved) + float(humidity[0])
 
 
 def _filled(values: Floats, default: float) -> Floats:

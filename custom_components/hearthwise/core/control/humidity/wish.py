@@ -22,6 +22,7 @@ _ENOUGH_SWITCHINGS = 6
 _ROUTINE_DAYS = 4
 _DIFFERENT = 3
 _HINT = 2
+_ALL_DAY = -1.0  # the start of the only period
 
 
 class Wish:
@@ -33,7 +34,7 @@ class Wish:
     def __init__(self, way: Way, time_zone: str, stored: Mapping[str, Any]) -> None:
         self._way = way
         self._time_zone = time_zone
-        self._periods: dict[float, float] = dict(stored.get("periods", [(0.0, _DEFAULTS[way])]))
+        self._periods: dict[float, float] = dict(stored.get("periods", [(_ALL_DAY, _DEFAULTS[way])]))
         self._recurrence = Recurrence(time_zone, stored.get("changes", ()))
         self.settled: bool = stored.get("settled", False)
 
@@ -59,6 +60,7 @@ class Wish:
         start = float(starts[self._period_at(times, starts)[0]])
         if self._recurrence.add(humidity, now):
             start = math.floor(2 * local_time(times, self._time_zone).hour[0] + 0.25) / 2 % 24
+            self._periods.pop(_ALL_DAY, None)
         self._periods[start] = humidity
         self.settled = True
 
@@ -73,7 +75,7 @@ class Wish:
         """Take a device's own target, or its forecast where the household changes it on most days."""
         if self.settled or math.isnan(standing):
             return
-        self._periods = {0.0: min(max(standing, LOWEST), HIGHEST)}
+        self._periods = {_ALL_DAY: min(max(standing, LOWEST), HIGHEST)}
         changed = np.flatnonzero(np.abs(np.diff(past[self._way.wish_channel][-WEEK // STEP :])) >= 1)
         if forecast is None or len(np.unique(changed // (DAY // STEP))) < _ROUTINE_DAYS:
             return
@@ -94,7 +96,7 @@ class Wish:
         starts, stops = humidity[change > 0], humidity[change < 0]
         if 2 * min(len(starts), len(stops)) >= _ENOUGH_SWITCHINGS:
             middle = round(float(np.median(starts) + np.median(stops)) / 2)
-            self._periods = {0.0: float(np.clip(middle, *_PLAUSIBLE[self._way]))}
+            self._periods = {_ALL_DAY: float(np.clip(middle, *_PLAUSIBLE[self._way]))}
 
     def _period_at(self, times: Floats, starts: Floats) -> Integers:
         """Before the first start this is −1: yesterday's last period."""
