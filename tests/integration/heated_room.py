@@ -103,11 +103,11 @@ def write_past(hass, times, room, home=None):
     Journal(data_folder(hass) / "journal.db").append(runs)
 
 
-def live_before(hass, end, days=10, day_wish=20.5, night_wish=17.0):
-    """Write a past in which a 4 kW heater followed the household's programme. Return the last temperature."""
-    times, clock = steps_before(end, days)
+def live_before(hass, end):
+    """Write a past in which a 4 kW heater followed a programme. Return its last °C and hourly kWh."""
+    times, clock = steps_before(end, days=10)
     rng = np.random.default_rng(0)
-    setpoint = np.where((clock.hour >= 6) & (clock.hour < 22.5), day_wish, night_wish)
+    setpoint = np.where((clock.hour >= 6) & (clock.hour < 22.5), 20.5, 17)
     outdoor = 3 + 3 * np.sin((clock.hour - 9) * np.pi / 12) + 2 * np.sin(times / 2e5)
     air, walls, running, rows = 19.0, 18.5, False, []
     for target, outside in zip(setpoint.tolist(), outdoor.tolist(), strict=True):
@@ -122,8 +122,10 @@ def live_before(hass, end, days=10, day_wish=20.5, night_wish=17.0):
         Channel.TEMPERATURE: temperature.round(1),
         Channel.HEAT_SETPOINT: setpoint,
         Channel.RUNNING: heating,
+        Channel.POWER: 4 * heating,
         Channel.MOTION: 1.0 * (rng.random(len(times)) < np.where(awake, 0.5, 0.005)),
     }
     home = {Channel.OUTDOOR_TEMPERATURE: outdoor, Channel.SOMEONE_HOME: np.ones(len(times))}
     write_past(hass, times, room, home)
-    return round(air, 1)
+    hours = times // 3600 - times[0] // 3600
+    return round(air, 1), np.bincount(hours, 4 * heating / 12)

@@ -9,8 +9,6 @@ from homeassistant.exceptions import ServiceValidationError
 from homeassistant.util import dt as dt_util
 
 from custom_components.hearthwise.core.history.log import Author, Channel
-from custom_components.hearthwise.runtime.home import running_home
-from custom_components.hearthwise.tasks.climate import ClimateTask
 from tests.integration.heated_room import (
     DEN,
     SENSOR,
@@ -30,7 +28,8 @@ from tests.integration.heated_room import (
     wish,
     write_past,
 )
-from tests.integration.household import reload, set_mode, wait
+from tests.integration.household import reload, wait
+from tests.integration.recordings import record_hours
 
 MOTION = "binary_sensor.motion"
 
@@ -43,8 +42,8 @@ async def publish(hass, start, price_at, minutes=60):
     await show(hass, "sensor.price", price_at(start.hour), unit_of_measurement="EUR/kWh", raw_today=rows)
 
 
-async def open_learned_den(hass, freezer, start, price_at, control=True, **wishes):
-    temperature = live_before(hass, start, **wishes)
+async def open_learned_den(hass, freezer, start, price_at, control=True, metered=False):
+    temperature, heater_kwh = live_before(hass, start)
     freezer.move_to(start - timedelta(minutes=1))
     await publish(hass, start, price_at)
     await measure(hass, temperature)
@@ -57,6 +56,12 @@ async def open_learned_den(hass, freezer, start, price_at, control=True, **wishe
         "people": ["person.ada"],
     }
     options = {"temperature_sensor": SENSOR, "motion_sensors": [MOTION], "rated_power": 4}
+    if metered:
+        await record_hours(
+            hass, "sensor.meter", "kWh", np.cumsum(0.5 + heater_kwh), until=start.replace(second=0)
+        )
+        await show(hass, "sensor.heater", 0, unit_of_measurement="kW")
+        home["grid_import"], options["power_sensor"] = ["sensor.meter"], "sensor.heater"
     setpoint = 20.5 if 6 <= start.hour < 23 else 17
     return await open_den(
         hass,
@@ -217,14 +222,14 @@ async def test_a_learned_week_can_be_forgotten_for_good(hass, freezer):
     assert 15 not in (await call(hass, "get_wishes"))["week"]["mon"]["wish"]
 
 
-async def test_the_energy_forecast_is_given_the_planned_load_only_in_control(hass, freezer):
-    await open_learned_den(hass, freezer, at(1), nearly_free_at_night)
-    plan, planned = await plan_of(hass), running_home(hass).rooms["den"].task(ClimateTask).planned_power()
-    assert planned.values @ np.diff(planned.edges) / 3600 == pytest.approx(
-        sum(one["energy"] for one in plan), 0.01
-    )
-    await set_mode(hass, "den", "watch")
-    assert running_home(hass).rooms["den"].task(ClimateTask).planned_power() is None
+async def test_our_own_load_is_forecast_from_the_plan_and_not_as_a_habit(hass, freezer):
+    await open_learned_den(hass, freezer, at(0), nearly_free_at_night, metered=True)
+    await wait(hass, freezer, minutes=5)
+    plan = await plan_of(hass)
+    answer = await hass.services.async_call("hearthwise", "get_forecast", blocking=True, return_response=True)
+    planned = [0.5 + energy_in(plan, at(hour), at(hour + 1)) for hour in range(1, 9)]
+    assert max(planned[:3]) > 2
+    assert [row["value"] for row in answer["forecast"][1:9]] == pytest.approx(planned, abs=0.3)
 
 
 async def test_the_saving_is_shown_beside_comfort_and_no_state_is_bulky(hass, freezer):

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from homeassistant.const import WEEKDAYS
+from homeassistant.const import WEEKDAYS, UnitOfTemperature
 from homeassistant.core import HomeAssistant, ServiceCall, SupportsResponse, callback
+from homeassistant.util.unit_conversion import TemperatureDeltaConverter
 
 from ..climate import RoomClimate
 from ..core.control.states import State
@@ -17,12 +18,12 @@ def register(hass: HomeAssistant) -> None:
 
 
 async def _get_wishes(room: RoomClimate, call: ServiceCall) -> dict[str, Any]:
-    hass, way = call.hass, way_of(room, call)
+    hass, way, unit = call.hass, way_of(room, call), call.hass.config.units.temperature_unit
     week = await room.task.async_consult(lambda advisor: advisor.week(way))
-    degrees_per_kelvin = hass.config.units.temperature(1, "°C") - hass.config.units.temperature(0, "°C")
+    degrees_per_kelvin = TemperatureDeltaConverter.convert(1, UnitOfTemperature.KELVIN, unit)
     return {
         "mode": way.name.lower(),
-        "unit": hass.config.units.temperature_unit,
+        "unit": unit,
         "wishes": {
             state.name.lower(): {
                 "temperature": shown_temperature(hass, level),

@@ -7,7 +7,7 @@ from typing import Any
 from ...history.clock import HOUR, MINUTE
 from ...history.log import Author, Past
 from ..authorship import Cause, Origin
-from ..climate.advice import Advice, Plan
+from ..climate.advice import Advice, Plan, Why
 from ..climate.advisor import Advisor
 from ..climate.inputs import Direction, HeatSource, Reading, Settings
 from ..commands import Command, Priority
@@ -161,6 +161,8 @@ class Controller:
         ):
             # Without a plan, no setback or preheating may stay for good.
             goal = Goal(Status.NO_PLAN, shifted(room.awake_wish, room.offset))
+        if goal.why is Why.NO_SENSOR and self.goal.why not in (Why.NO_SENSOR, Status.POWER_CAP, Status.QUOTA):
+            self.driver.hurry()
         if room.in_control and not room.household.hold:
             for thermostat in room.active:
                 thermostat.author = Author.US

@@ -51,7 +51,7 @@ def choose_goal(room: RoomState, advice: Advice | None, settings: Settings, now:
     if advice is None or waiting_for_sensor or from_advice(advice.setpoints).keys() != ways:
         return Goal(Status.STARTING)
     if room.thermometer.dead:
-        return Goal(Why.NO_SENSOR, shifted(from_advice(advice.wish), room.offset), Priority.SAFETY)
+        return Goal(Why.NO_SENSOR, shifted(from_advice(advice.wish), room.offset))
     priority = Priority.COMFORT if advice.urgent else Priority.SAVINGS
     if Direction.HEAT in ways and room.thermometer.temperature < FROST_PROTECTION:
         priority = Priority.SAFETY
