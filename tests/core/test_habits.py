@@ -67,6 +67,16 @@ def test_a_meter_glitch_does_not_echo():
     assert glitched.sum() == pytest.approx(clean.sum(), rel=0.2)
 
 
+def test_a_thermometer_s_error_code_counts_as_a_gap():
+    history, _ = energy_home(12, cooling=0.2)
+
+    def with_reading(reading):
+        values = np.where(np.arange(len(history)) % 50 == 0, reading, history.series["temperature"].values)
+        return holding(history, temperature=Series(Kind.WEATHER, values))
+
+    assert bands(with_reading(-127), [245]) == pytest.approx(bands(with_reading(np.nan), [245]))
+
+
 def programme(clock):
     awake = (clock.hour >= np.where(clock.weekend, 9, 7)) & (clock.hour < 22)
     return np.where(awake, 21.0, 17.0)
@@ -121,7 +131,7 @@ def test_any_history_gives_a_possible_forecast(kind, seed):
     values = [np.zeros(288), np.full(288, most), rng.random(288) * most, (rng.random(288) < 0.05) * most][
         seed
     ]
-    values = np.where(rng.random(288) < 0.3 * seed, rng.choice([np.nan, np.inf], 288), values)
+    values = np.where(rng.random(288) < 0.3 * seed, rng.choice([np.nan, np.inf, -1e300], 288), values)
     values[0] = most / 2
     weather = np.where(rng.random(288) < 0.5, np.nan, rng.uniform(-40, 50, 288))
     history = holding(history, y=Series(kind, values), temperature=Series(Kind.WEATHER, weather))

@@ -69,8 +69,8 @@ def _quantiles(days: Days, weights: Floats, hours: float) -> Floats:
     upper = (weights * (place - step)).ravel()
     counts = np.bincount(cells, weights.ravel() - upper, size)
     counts[1:] += np.bincount(cells, upper, size)[:-1]
-    counts = blur(hours) @ counts.reshape(-1, 24, _STEPS)
-    below = counts.reshape(-1, _STEPS) @ _CUMULATIVE
+    pooled = blur(hours) @ counts.reshape(-1, 24, _STEPS)
+    below = pooled.reshape(-1, _STEPS) @ _CUMULATIVE
     below /= below[:, -1:].copy()
     heights = [(top - below.clip(top - _SOFTNESS, top)) @ _RISES for top in QUANTILES + _SOFTNESS / 2]
     quantiles: Floats = least[:, 0] + span[:, 0] / _SOFTNESS * np.reshape(heights, (2, -1, 24))

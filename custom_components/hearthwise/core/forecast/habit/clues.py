@@ -83,7 +83,7 @@ def _from_like_days(days: Days, profile: Floats, unlike: Unlikeness, weather: We
 
     as_warm = weather.likeness if weather else 1
     return [
-        Clue(sequel(np.exp(-4 * unlike.last_hour) * recency(28), 0.3), energy=0.1, setting=0.3, share=0.05),
+        Clue(sequel(np.exp(-4 * unlike.last_hour) * recency(28), 0.3), energy=0.1, setting=0.3, share=0.15),
         Clue(sequel(np.exp(-6 * unlike.last_day) * recency(5), 0.1), energy=0.05, setting=0.5, share=0.05),
         Clue(sequel(np.exp(-4 * unlike.last_day) * recency(56) * as_warm, 0.4), energy=0.15),
     ]

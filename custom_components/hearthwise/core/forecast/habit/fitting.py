@@ -19,7 +19,7 @@ _EVERY = 5  # hours between the origins that are learned from, which thus visit 
 _HALF_LIFE = 60  # days
 _CAUTION = 0.9  # homes change, so even a well-founded lesson is followed only in part
 _STIFFNESS = 700  # the prior counts as this many hours of clues that are as large as the errors
-_LARGEST_MISS = 12  # in scales; anything more is a glitch or a new life, and teaches nothing about clues
+_LARGEST_MISS = 12  # in scales; more is a meter's glitch or a new appliance, and says nothing about clues
 _BOUND_HALF_LIFE = 30
 _BOUND_STIFFNESS = 60
 _BOUND_ROUNDS = 5
@@ -51,10 +51,12 @@ class _Hours(NamedTuple):
     bound_shares: Floats
 
 
-def _learnable(slots: Integers, evidence: Evidence, truth: Floats) -> tuple[_Origins, _Hours]:
+def _learnable(kind: Kind, slots: Integers, evidence: Evidence, truth: Floats) -> tuple[_Origins, _Hours]:
     guess, scale = evidence.expected(evidence.prior.value), evidence.scale
     known = np.isfinite(truth - guess)
-    miss = np.where(known, truth - guess, 0).clip(-_LARGEST_MISS * scale, _LARGEST_MISS * scale)
+    miss = np.where(known, truth - guess, 0)
+    if kind is Kind.ENERGY:
+        miss = miss.clip(-_LARGEST_MISS * scale, _LARGEST_MISS * scale)
     rows = np.concatenate([evidence.clues, miss[:, None]], axis=1) * known[:, None]
     # Each hour is the outcome of five origins, so a third of them is plenty for the bounds.
     origin, lead = np.nonzero(known & ((slots[:, None] // _EVERY + LEAD) % 3 == 0))
@@ -77,7 +79,7 @@ class Lessons:
         self._kind, learned = kind, []
         for slots, evidence, truth in parts:
             self._prior = evidence.prior
-            learned.append(_learnable(slots, evidence, truth))
+            learned.append(_learnable(kind, slots, evidence, truth))
         origins, hours = zip(*learned, strict=True)
         self._origins = _Origins._make(np.concatenate(field) for field in zip(*origins, strict=True))
         self._hours = _Hours._make(np.concatenate(field, axis=-1) for field in zip(*hours, strict=True))

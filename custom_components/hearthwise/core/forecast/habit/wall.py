@@ -9,6 +9,9 @@ from ...arrays import Floats, Integers
 from ...history.clock import HOUR, local_time
 from ...history.series import History, Kind
 
+# Anything further from zero is a sensor's error code, such as -127 °C.
+_HOTTEST = 70
+_LARGEST = 1e6
 _WIDEST_OFFSET = 16  # hours between any wall clock and UTC, and to spare
 
 
@@ -40,17 +43,18 @@ def on_the_wall(history: History, target: str, first_day: int, stop_day: int) ->
     rows = hours - history.start // HOUR
     inside = slice(*np.searchsorted(rows, [0, len(history)]))
 
-    def take(values: Floats | None) -> Floats:
+    def take(values: Floats | None, largest: float = _LARGEST) -> Floats:
         taken = np.full(len(rows), np.nan)
         if values is not None:
             taken[inside] = values[rows[inside]]
-            taken[~np.isfinite(taken)] = np.nan
+            taken[np.abs(taken) > largest] = np.nan
         return taken
 
     series, weather = history.series[target], history.series.get("temperature")
+    outdoors = weather.values if weather else None
     values = take(series.values)
     closing = values if series.closing is None else take(series.closing)
-    temperature = take(weather.values if weather else None) if series.kind is Kind.ENERGY else None
+    temperature = take(outdoors, _HOTTEST) if series.kind is Kind.ENERGY else None
     return Wall(series.kind, first_day, values, closing, temperature)
 
 
