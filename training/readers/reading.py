@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import reduce
 from pathlib import Path
 
 from hearthwise.core.history.archive import ArchiveError, load_history
@@ -20,6 +19,7 @@ from .document import Document
 from .energy_download import read_energy_download
 from .history_download import read_history_download
 from .hourly import name_series, overlay, to_hours
+from .joining import join_tracks
 from .roles import FLOWS, SETTINGS, STATES
 from .sheet import ENERGY_HEADER, HISTORY_HEADER
 from .table import read_table
@@ -71,7 +71,7 @@ def read(
             found += document.tracks(zone)
     context.check_names()
 
-    tracks = _join(found)
+    tracks = join_tracks(found)
     consumption = _consumption(tracks, context, optional=bool(histories))
     named = name_series(tracks, consumption)
     used = [*(consumption.parts if consumption else ()), *named.values()]
@@ -109,6 +109,8 @@ def _open(source: str, context: Context) -> Document | History:
         raise UserError(f"it is larger than {MOST_BYTES // 10**9} GB. Export a shorter period.")
     with path.open("rb") as file:
         signature = file.read(4)
+    if path.suffix.lower() == ".gz":
+        raise UserError("it is compressed. Unpack it first.")
     if signature.startswith(b"\x1f\x8b"):
         return _unpack(path.read_bytes())
     if signature == b"PK\x03\x04":
@@ -129,18 +131,6 @@ def _unpack(archive: bytes) -> History:
         return load_history(archive)
     except ArchiveError as error:
         raise UserError(f"{error}.") from None
-
-
-def _join(tracks: list[Track]) -> list[Track]:
-    """Join the tracks that several files have under one name, such as a download for each month."""
-    alike: dict[tuple[str, str], list[Track]] = {}
-    for track in tracks:
-        alike.setdefault((track.name, track.role), []).append(track)
-    joined = []
-    for same in alike.values():
-        filled = sorted((track for track in same if len(track.values)), key=lambda track: track.starts[0])
-        joined.append(reduce(Track.continued_by, filled) if filled else same[0])
-    return joined
 
 
 def _consumption(tracks: list[Track], context: Context, optional: bool) -> Consumption | None:

@@ -111,7 +111,7 @@ def role_of(name: str, unit: Unit | None) -> str:
         return weather[0]
     if flow := _flow(name, unit):
         return flow
-    if mentions(name, _WANTED):
+    if mentions(name, f"{_WANTED}|^room temp(?:erature)? [0-9]+$"):
         return Kind.WANTED_HUMIDITY if mentions(name, "humidity|rh") else Kind.WANTED_TEMPERATURE
     for role, pattern in ((Kind.ALARM, "alarm|security"), (Kind.PRESENCE, _PRESENCE), (Kind.LIGHT, _LIGHT)):
         if mentions(name, pattern):

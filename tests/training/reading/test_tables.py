@@ -272,6 +272,10 @@ def test_meter_files_and_a_weather_file_go_together(files):
     assert_allclose(series["temperature"].values, USE.repeat(2))
 
 
+def test_two_meters_under_one_name_are_not_taken_for_one(files):
+    assert "different values of 'kWh'" in files.refusal(table("time,kWh", USE), table("time,kWh", USE / 2))
+
+
 def test_local_times_are_not_lined_up_with_utc_by_guessing(files):
     assert "--time-zone" in files.refusal(CLEAN, table("time,temperature", USE, form="%Y-%m-%dT%H:%MZ"))
 
