@@ -16,7 +16,7 @@ _WEEKS = 53
 
 
 def prepare(folder: Path, rooms: int) -> tuple[Instance, list[str]]:
-    """Return a stopped Home Assistant in which Hearthwise is disabled but has a year of journal, and its areas."""
+    """Return a stopped Home Assistant, with Hearthwise disabled on a year of journal, and its areas."""
     instance = furnish(folder, rooms=rooms, days=8, state_days=8, more_configuration={"weight_probe": {}})
     instance.link_component()
     instance.link_component(Path(__file__).with_name("weight_probe"))

@@ -34,9 +34,8 @@ def run(folder: Path, port: int) -> None:
         for area in client.command("config/area_registry/list"):
             client.act("select.select_option", entity_id=f"select.{area['area_id']}_mode", option="control")
         add_dashboard(client, demo_views(client))
-        say(
-            f"\nOpen {instance.address(PATH)}\nThis address signs you in. Ctrl-C stops the demo and deletes it."
-        )
+        say(f"\nOpen {instance.address(PATH)}")
+        say("This address signs you in. Ctrl-C stops the demo and deletes it.")
         while (code := instance.wait()) == _RESTART:
             instance.stop()
             instance.start()

@@ -12,6 +12,7 @@ from homeassistant.util import dt as dt_util
 from .core.forecast.model_file import MAX_FILE_BYTES
 from .core.history.archive import SUFFIX, dump_history
 from .core.history.journal import JournalError
+from .runtime.forecasts import with_weather
 from .runtime.home import running_home
 from .runtime.hours import async_whole_history
 
@@ -43,8 +44,13 @@ class HistoryView(HomeAssistantView):
             history = await async_whole_history(home, dt_util.utcnow().timestamp())
         except JournalError as error:
             return self.json_message(f"The journal can't be read: {error}", HTTPStatus.SERVICE_UNAVAILABLE)
+
+        def dump() -> bytes:
+            # With the weather ahead, `hearthwise forecast` gives what we do.
+            return dump_history(with_weather(history, home.weather) if home.weather else history)
+
         return web.Response(
-            body=await hass.async_add_executor_job(dump_history, history),
+            body=await hass.async_add_executor_job(dump),
             content_type="application/octet-stream",
             headers={
                 hdrs.CONTENT_DISPOSITION: f'attachment; filename="home{SUFFIX}"',

@@ -1,4 +1,4 @@
-"""A second Python environment: a newer Home Assistant, and nothing of ours but the manifest's requirements."""
+"""A second Python environment: a newer Home Assistant, and only the manifest's requirements."""
 
 import json
 import subprocess

@@ -1,5 +1,7 @@
 """These tests talk to real processes, so they undo what the Home Assistant plugin sets up for its mock."""
 
+import logging
+
 import pytest
 import pytest_socket
 from playwright.sync_api import expect
@@ -7,6 +9,9 @@ from playwright.sync_api import expect
 from demo.instance.browser import CHROMIUM, chromium
 
 PATIENCE_MS = 60_000
+
+# The plugin logs every SQL statement, which would bury a failure.
+logging.getLogger("sqlalchemy.engine").setLevel(logging.WARNING)
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -1,4 +1,7 @@
-"""Run the Marketplace's validators on hacs.json and an installed integration. Needs Home Assistant 2026.11+."""
+"""Run the Marketplace's validators, then print the training packages that can be imported.
+
+This is a script for the clean environment: marketplace_check.py HACS_JSON INSTALLED_INTEGRATION
+"""
 
 import json
 import sys

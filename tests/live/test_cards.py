@@ -137,7 +137,8 @@ def test_forgetting_asks_first(home, room_card):
     room_card.evaluate(
         """async (card) => {
           window.actions = [];
-          await card.hass.connection.subscribeEvents(({ data }) => actions.push(data.service), "call_service");
+          const note = ({ data }) => actions.push(data.service);
+          await card.hass.connection.subscribeEvents(note, "call_service");
         }"""
     )
     room_card.get_by_role("button", name="Forget").click()

@@ -8,66 +8,84 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from demo.home import METER, furnish
+from demo.home import furnish
 from demo.instance import wait_for
 from demo.instance.database import Statistic
 from demo.set_up import set_up_hearthwise
+from demo.simulated_home.outdoors import HOUR, bump, local_hour, weather_at
 from demo.training import run_hearthwise
 
 REAL_HOME = Path(__file__).parents[3] / "shared" / "data" / "homes" / "massachusetts.csv"
 WEEK = 7 * 24
+METER = "utility:consumption"
+THERMOMETER = "sensor.outdoor_temperature"
+
+
+def as_statistic(hours, unit):
+    """Return hourly values as a statistic that ends with the last whole hour."""
+    start, steps = int(time.time() // HOUR - len(hours)) * HOUR, np.repeat(hours, 12)
+    if unit == "kWh":
+        return Statistic(start, np.nancumsum(steps / 12), unit, is_meter=True)
+    return Statistic(start, steps, unit)
 
 
 def real_statistics():
-    """Return the real home's hours as statistics that end with the last whole hour."""
     with REAL_HOME.open() as file:
         rows = list(csv.DictReader(file))[-20 * WEEK :]
-    energy, temperature = (
-        np.array([float(row[name] or "nan") for row in rows]) for name in ("energy_kwh", "temperature")
-    )
-    start = int(time.time() // 3600 - len(rows)) * 3600
     return {
-        "utility:consumption": Statistic(start, np.nancumsum(energy.repeat(12) / 12), "kWh", is_meter=True),
-        "sensor.outdoor_temperature": Statistic(start, temperature.repeat(12), "°C"),
+        name: as_statistic([float(row[column] or "nan") for row in rows], unit)
+        for name, column, unit in ((METER, "energy_kwh", "kWh"), (THERMOMETER, "temperature", "°C"))
     }
+
+
+def generated_statistics():
+    """Return a use that rises with the cloud, which a network can learn and the habit model can't."""
+    times = (time.time() // HOUR + np.arange(-5 * WEEK, 0) + 0.5) * HOUR
+    use = [0.3 + bump(local_hour(one), 19, 2) + weather_at(one).cloud_coverage / 50 for one in times]
+    return {METER: as_statistic(use + np.random.default_rng(0).uniform(0, 0.1, len(use)), "kWh")}
 
 
 @pytest.fixture(
     params=[
-        "generated",
-        pytest.param("real", marks=pytest.mark.skipif(not REAL_HOME.exists(), reason="../shared is absent")),
+        pytest.param(False, id="generated"),
+        pytest.param(
+            True, id="real", marks=pytest.mark.skipif(not REAL_HOME.exists(), reason="../shared is absent")
+        ),
     ]
 )
-def home(request, tmp_path):
-    real = request.param == "real"
+def is_real(request):
+    return request.param
+
+
+@pytest.fixture
+def home(tmp_path, is_real):
+    statistics = real_statistics() if is_real else generated_statistics()
     instance = furnish(
-        tmp_path,
-        rooms=1,
-        days=42,
-        state_days=3 if real else 42,
-        more_statistics=real_statistics() if real else None,
+        tmp_path, rooms=1, days=35, state_days=3 if is_real else 35, more_statistics=statistics
     )
     instance.link_component()
     with instance:
-        set_up_hearthwise(
-            instance.client,
-            grid_import=["utility:consumption" if real else METER],
-            outdoor_temperature="sensor.outdoor_temperature",
-        )
+        set_up_hearthwise(instance.client, grid_import=[METER], outdoor_temperature=THERMOMETER)
         yield instance
 
 
-def test_history_becomes_a_model_a_forecast_and_a_setpoint(home):
+def test_history_becomes_a_model_a_forecast_and_a_setpoint(home, is_real):
     client, model = home.client, home.folder / "home.model"
     assert client.ask("hearthwise.get_forecast")["model"] == "habit"
 
-    run_hearthwise(
-        home, "train", home.url, "--target", "energy", "--effort", "quick", "--out", model, "--install"
-    )
+    options = ("--target", "energy", "--effort", "quick", "--out", model, "--install")
+    run_hearthwise(home, "train", home.url, *options)
 
-    served = client.ask("hearthwise.get_forecast")["forecast"]
-    printed = run_hearthwise(home, "forecast", model, home.url, "--at", served[0]["time"], capture=True)
-    rows = list(csv.DictReader(printed.splitlines()))
+    def both_forecasts():
+        """Return None if the hour turned in between."""
+        response = client.ask("hearthwise.get_forecast")
+        origin = response["forecast"][0]["time"]
+        printed = run_hearthwise(home, "forecast", model, home.url, "--at", origin, capture=True)
+        return (response, printed) if client.ask("hearthwise.get_forecast") == response else None
+
+    response, printed = wait_for(both_forecasts, "a forecast that stands")
+    assert response["model"] == "network" or is_real  # on a real home, the habit model may win
+    served, rows = response["forecast"], list(csv.DictReader(printed.splitlines()))
     assert [datetime.fromisoformat(row["time"]) for row in rows] == [
         datetime.fromisoformat(row["time"]) for row in served
     ]

@@ -106,7 +106,7 @@ class Forecasts:
                 # What we scheduled is no habit of the household's. `get` adds the plans instead.
                 ours = np.nansum([series[meter].values for meter in meters], axis=0)
                 named[names[_ENERGY]] = Series(Kind.ENERGY, np.maximum(series[_ENERGY].values - ours, 0))
-            return _with_weather(History(start, home.place.time_zone, named), home.weather)
+            return with_weather(History(start, home.place.time_zone, named), home.weather)
 
         history = await home.hass.async_add_executor_job(assemble)
         self.series, self._history, self._names, self.origin = series, history, names, origin
@@ -154,7 +154,7 @@ class Forecasts:
         set_issue(self._home.hass, "retrain", advice)
 
 
-def _with_weather(history: History, weather: Mapping[str, Curve]) -> History:
+def with_weather(history: History, weather: Mapping[str, Curve]) -> History:
     """Return the history with the hours ahead, in which only the weather is known."""
     extended = history.rows(0, len(history) + HOURS)
     midpoints = extended.times[-HOURS:] + HOUR / 2
