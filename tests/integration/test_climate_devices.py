@@ -72,16 +72,17 @@ async def test_a_failing_device_is_backed_off_and_reported_once_while_others_go_
     broken.failing = True
     await pin(hass, 22, "climate.room0")
     await pin(hass, 22, "climate.room1")
-    await wait(hass, freezer, hours=3)
+    for _ in range(8):
+        await wait(hass, freezer, minutes=15, jump=True)
     gaps = [later - earlier for (earlier, _), (later, _) in pairwise(broken.calls)]
-    assert len(gaps) <= 8
+    assert len(gaps) <= 6
     assert gaps[-1] >= 1800
     assert sound.sent == [22]
     assert repairs(hass) == {"failing_device"}
     assert caplog.text.count("keeps refusing") == 1
 
     broken.failing = False
-    await wait(hass, freezer, minutes=65)
+    await wait(hass, freezer, minutes=65, jump=True)
     assert broken.setpoint == 22
     assert not repairs(hass)
 
@@ -126,7 +127,8 @@ async def test_a_device_that_ignores_us_is_asked_ever_more_rarely_and_reported(h
     device, _ = await open_den(hass, freezer)
     device.deaf = True
     await pin(hass, 22)
-    await wait(hass, freezer, hours=2.5)
+    for _ in range(9):
+        await wait(hass, freezer, minutes=16, jump=True)
     assert device.sent == [22] * 4
     assert repairs(hass) == {"ignoring_device"}
     device.report(22)

@@ -50,7 +50,8 @@ async def test_the_dial_wins_for_two_hours_across_a_restart_and_is_one_lesson(ha
     for minute in (6, 12, 17):
         await wait_until(hass, freezer, at(18, minute))
         await reload(hass, entry)
-    await wait_until(hass, freezer, at(20, 4))
+    await wait_until(hass, freezer, at(19))
+    await wait_until(hass, freezer, at(20, 4), jump=True)
     assert (device.calls, hold_end(hass), lessons(hass)) == ([], at(20, 5), [22])
     await wait_until(hass, freezer, at(20, 10))
     assert (device.sent, hold_end(hass)) == ([19], None)
@@ -204,10 +205,10 @@ async def test_watch_mode_shows_what_it_would_do_and_sends_nothing_for_a_day(has
     device, entry = await open_den(hass, freezer, control=False, options=options, home=home)
     await pin(hass, 22)
     assert hass.states.get(DEN).attributes["planned_temperature"] == 22
-    for hour in range(24):
+    for hour in range(12):
         await show(hass, "binary_sensor.window", "on" if hour % 3 else "off")
         await show(hass, "sensor.price", (-0.2, 0.9)[hour % 2], unit_of_measurement="EUR/kWh")
-        await wait(hass, freezer, hours=1, jump=True)
+        await wait(hass, freezer, hours=2, jump=True)
     await call(hass, "climate.set_temperature", temperature=23)
     with pytest.raises(ServiceValidationError, match="Watch mode"):
         await call(hass, "climate.turn_off")

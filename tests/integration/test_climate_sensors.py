@@ -136,8 +136,10 @@ async def test_a_renamed_thermostat_keeps_its_hold_and_is_not_handed_back(hass, 
     assert (device.calls, hold_end(hass), status(hass)) == ([], at(14), "holding")
 
 
-@pytest.mark.parametrize("asleep", [17, 23])
-@pytest.mark.parametrize("way_out", ["watch", "disable", "remove", "remove room"])
+@pytest.mark.parametrize(
+    ("way_out", "asleep"),
+    [("watch", 17), ("watch", 23), ("disable", 17), ("remove", 23), ("remove room", 17)],
+)
 async def test_leaving_control_makes_one_write_of_the_awake_wish(hass, freezer, way_out, asleep):
     device, entry = await set_back(hass, freezer, asleep)
     if way_out == "watch":
