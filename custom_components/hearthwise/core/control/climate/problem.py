@@ -14,18 +14,19 @@ from .horizon import Horizon
 from .inputs import Reading
 from .room_model import RoomModel
 
-_DISCOMFORT = 22.0  # for a kelvin-hour outside the band, at the middle setting
-_MISERY = 1.0  # what each kelvin-hour adds to that, as a multiple, once it is _MISERY_BEYOND the band
+_DISCOMFORT = 35.0  # for a kelvin-hour outside the band, at the middle setting
+_MISERY = 0.5  # what each kelvin-hour adds to that, as a multiple, once it is _MISERY_BEYOND the band
 _MISERY_BEYOND = 0.4
+_HOT_NIGHT = 2.0  # how much more it counts to be too warm in bed
 _THRIFT_RANGE = 5.0  # the ends of the setting multiply and divide that by this
 _ORDINARY_SWING = 1.5  # times the usual price
 _EMPTY_HOME = 0.1  # how much its band counts
-_CHANGE = 0.3
+_CHANGE = 0.4
 _BLUR = 0.05  # K: the scale of the error in a temperature that a thermostat holds
 _BLUR_BY_RIPPLE = 0.17  # with this margin, softplus follows the mean excess of a saw-tooth
 _MARGIN_BY_RIPPLE = 0.55
 _FIRM_HOURS = 4  # later setpoints will be planned again, so they aren't rounded yet
-_STORED_WORTH = 0.7  # of heat that outlasts the horizon, against buying it at the median price
+_STORED_WORTH = 0.9  # of heat that outlasts the horizon, against buying it at the median price
 _LEANEST = np.array([1.0, 1.5, 1.0])  # how far under each State's wish a setpoint may lie
 
 
@@ -41,6 +42,9 @@ class Problem:
         temperature = None if reading.temperature is None else direction * reading.temperature
         self.response = model.respond(horizon.edges, horizon.surroundings, temperature)
         self.firm = int(np.searchsorted(horizon.edges, horizon.edges[0] + _FIRM_HOURS * HOUR))
+        # Where much is at stake, small errors in the model would otherwise pay for many changes.
+        level = np.abs(horizon.tariff.price).mean() / horizon.tariff.usual
+        self._change = _CHANGE * max(float(level), float(_stakes(horizon)[: self.firm].max()))
         self._price_energy(model, horizon)
         self._price_discomfort(model, horizon, _DISCOMFORT * _THRIFT_RANGE ** (1 - 2 * thrift))
 
@@ -77,7 +81,7 @@ class Problem:
             (-1, low[State.ASLEEP], asleep),
             (1, high[State.AWAY], away),
             (1, high[State.AWAKE], awake),
-            (1, high[State.ASLEEP], asleep),
+            (1, high[State.ASLEEP], _HOT_NIGHT * asleep),
         ]
         sides, bounds, self.weights = (np.array(column) for column in zip(*edges, strict=True))
         self.sides = sides[:, None]
@@ -105,7 +109,7 @@ class Problem:
         setpoints = self.settle(positions)
         changes = (setpoints[:, 1 : self.firm] != setpoints[:, : self.firm - 1]).sum(axis=1)
         changes += np.abs(setpoints[:, 0] - self.setpoint) > self.dial.step / 2
-        return np.asarray(self.cost_of(*self.response.play(setpoints)) + _CHANGE * changes)
+        return np.asarray(self.cost_of(*self.response.play(setpoints)) + self._change * changes)
 
 
 def _stakes(horizon: Horizon) -> Floats:

@@ -9,7 +9,8 @@ from .room_model import RoomModel
 
 _OVERLAP = 0.25
 _TOLERANCE = 0.1
-_FULL_PUSH = 1.0  # K beyond the band's edge
+_FULL_PUSH = 1.0  # K inside the band's edge
+_LEAST_PUSH = 0.5  # someone who is cold finds the dial at their wish, at least
 
 
 class Steering:
@@ -42,7 +43,9 @@ class Steering:
         # An action keeps its greatest strength until it ends, since every change is a write.
         self._push = max(push, self._push, key=abs) if push * self._push > 0 else push
         if self._push > 0:
-            return max(planned, float(dial.above(min(low + _FULL_PUSH * self._push, high))))
+            return max(
+                planned, float(dial.nearest(min(low + max(_FULL_PUSH * self._push, _LEAST_PUSH), high)))
+            )
         if self._push < 0:
             return min(planned, float(dial.below(max(high + _FULL_PUSH * self._push, low))))
         return planned
