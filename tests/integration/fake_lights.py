@@ -22,7 +22,7 @@ class FakeLamp(LightEntity):
         self._attr_color_mode = ColorMode.BRIGHTNESS if dimmable else ColorMode.ONOFF
         self._attr_supported_color_modes = {self._attr_color_mode}
         self.calls = []
-        self.last_data = {}
+        self.last_data, self.last_was_on = {}, on
         self.echo_delay = 0  # seconds until a call shows, in a new context
         self.shows_fades = False  # a call shows only once its transition is over
         self.whole_percents = False
@@ -62,7 +62,7 @@ class FakeLamp(LightEntity):
 
     def _receive(self, what, data, **values):
         self.calls.append((time.time(), what))
-        self.last_data = data
+        self.last_data, self.last_was_on = data, self.is_on
         if self.failing:
             raise HomeAssistantError("The bridge is down")
         delay = self.echo_delay + self.shows_fades * data.get("transition", 0)

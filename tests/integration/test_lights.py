@@ -197,8 +197,9 @@ async def test_one_bulb_of_a_group_is_adjusted_and_the_others_stay_off(hall):
         await hall.visit(200, lamps=hall.lamps[:1])
     await set_mode(hall.hass, "hall", "control")
     await hall.motion(True)
+    await hall.stay(3)
     hall.daylight = 20
-    await hall.stay(5)
+    await hall.stay(3)
     await hall.call("light.turn_on", ROOM_LIGHT, brightness=255)
     assert hall.hass.states.get("light.ceiling").state == "on"
     assert hall.lamp.sent == [200, pytest.approx(98, abs=5), 255]

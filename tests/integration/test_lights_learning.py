@@ -57,7 +57,7 @@ async def test_our_own_switching_and_dimming_are_never_learned(hall, hass):
 
 async def test_the_brightness_that_we_left_behind_is_no_wish(hall, hass):
     await hall.take_control(191, lux=True)
-    hall.daylight = 100
+    hall.daylight = 60
     await hall.measure()
     await hall.motion(True)
     await hall.motion(False)
@@ -68,7 +68,7 @@ async def test_the_brightness_that_we_left_behind_is_no_wish(hall, hass):
     await hall.until(19)
     for _ in range(12):
         await hall.visit(away=5)
-    assert hall.lamp.brightness < 80
+    assert hall.lamp.brightness < 120
     assert hass.states.get("sensor.hall_wanted_illuminance").state == "150"
 
 
@@ -129,4 +129,4 @@ async def test_the_demand_sensor_expects_light_at_the_usual_hour(hall, hass):
             await hall.until(hour)
             await hall.wait(minutes=5)
             demands.append(float(hass.states.get("sensor.hall_predicted_light_demand").state))
-        assert demands[0] < 10 < demands[1]
+        assert 4 * demands[0] < demands[1]

@@ -19,7 +19,7 @@ from .wishes import Wish
 
 # Missing someone who wanted the light is worse than lighting someone who would have managed, unless
 # they may be asleep.
-_LIKELY_ENOUGH = 0.25
+_LIKELY_ENOUGH = 0.2
 _LIKELY_ENOUGH_TO_WAKE = 0.6
 _DUSK = 0.85  # of the daylight in which we last judged the light needless
 _UNSEEN_HOLD = 2 * HOUR
@@ -202,7 +202,8 @@ class LightController:
     def _empty_at(self) -> float:
         if self.learner.moving is not False:
             return math.inf
-        touched_until = self._touched_at + (_UNSEEN_HOLD if self._is_unseen else self.off_delay)
+        is_lit_unseen = self._is_unseen and self.learner.scene
+        touched_until = self._touched_at + (_UNSEEN_HOLD if is_lit_unseen else self.off_delay)
         return max(self.learner.quiet_since + self.off_delay, touched_until)
 
     def _release(self, now: float) -> None:
@@ -230,9 +231,10 @@ class LightController:
     def _has_had_ample_daylight(self, now: float) -> bool:
         learner = self.learner
         # Allow for a misjudged share of the lamps', or they would switch themselves off.
-        daylight = learner.daylight(now) - 0.2 * learner.meter.share.lux(learner.scene)
+        daylight = learner.daylight(now) - 0.1 * learner.meter.share.lux(learner.scene)
         enough = max(self.wish.enough_daylight, 1.5 * self._judged_daylight) if self.wish else math.inf
-        if learner.is_measuring and learner.moving is not None and daylight > _AMPLE_DAYLIGHT * enough:
+        is_sensed = learner.is_measuring and learner.meter.has_brightened and learner.moving is not None
+        if is_sensed and daylight > _AMPLE_DAYLIGHT * enough:
             self._ample_since = min(self._ample_since, now)
         else:
             self._ample_since = math.inf
@@ -256,7 +258,10 @@ class LightController:
     def _topped_up(self, now: float, wish: Wish, found_too_dark: float | None = None) -> Scene:
         """Whoever asked for light at some daylight wants clearly more than that."""
         learner, wanted = self.learner, wish.lux * self.plan.level
+        daylight = learner.daylight(now)
+        # Where people do without the lamps in less daylight than they give, the lamps fade out sooner.
+        worth = max(wish.lux / wish.enough_daylight, 1.0) if learner.is_measuring else 1.0
+        lacking = wanted - worth * daylight
         if found_too_dark is not None:
-            wanted = max(wanted, found_too_dark + 0.4 * learner.meter.share.lux(wish.scene))
-        lacking = wanted - learner.daylight(now)
+            lacking = max(lacking, found_too_dark + 0.4 * learner.meter.share.lux(wish.scene) - daylight)
         return top_up(wish.scene, lacking, learner.meter.share, self._dimmable, measured=learner.is_measuring)

@@ -51,7 +51,13 @@ class DaylightMeter:
         self._reading = math.nan
         self._read_at = self._changed_at = -math.inf
         self._settled: tuple[Scene, float, float] | None = None  # the last trusted scene, reading and time
+        self._darkest = math.inf  # trusted reading since a lamp was last turned up
         self.is_settled = True
+
+    @property
+    def has_brightened(self) -> bool:
+        """Tell whether daylight has surely grown, whatever the lamps' share is."""
+        return self._reading > 1.1 * self._darkest
 
     def see_reading(self, now: float, lux: float) -> None:
         self.advance(now)
@@ -62,17 +68,17 @@ class DaylightMeter:
 
     def see_lamps(self, now: float, scene: Scene, fade: float) -> None:
         self.advance(now)
+        if not all(level <= self._scene.get(lamp, 0) for lamp, level in scene.items()):
+            self._darkest = math.inf
         self._scene, self._changed_at, self.is_settled = scene, now + fade, False
 
     def advance(self, now: float) -> None:
-        waited = now - self._changed_at
-        if waited < (SETTLING if self._read_at >= self._changed_at else _SILENCE):
-            # Without a sensor there is nothing to wait for but the lamps.
-            self.is_settled = math.isnan(self._reading) and waited >= SETTLING
+        # Some sensors report only with motion, so silence doesn't mean that the lamps changed nothing.
+        waited, is_news = now - self._changed_at, self._read_at >= self._changed_at
+        self.is_settled = waited >= (SETTLING if is_news or math.isnan(self._reading) else _SILENCE)
+        if not (self.is_settled and is_news) or math.isnan(self._reading):
             return
-        self.is_settled = True
-        if math.isnan(self._reading):
-            return
+        self._darkest = min(self._darkest, self._reading)
         if not is_known(self._scene):
             self._settled = None
             return

@@ -61,6 +61,7 @@ class LightLearner:
         self._offered: _Question | None = None  # we switched on: will they undo it?
         self._lighting: Lighting | None = None
         self._lit_at = self._darkened_at = self._did_without_at = -math.inf
+        self._darkening = Ending.LEFT
         self._spell_is_open = self._moved_in_light = False
 
     def stored(self) -> dict[str, Any]:
@@ -155,6 +156,7 @@ class LightLearner:
             self._see_household(now, scene, change, was_lit)
         if was_lit and not scene:
             self._darkened_at = now
+            self._darkening = Ending.ABSENT if change is Change.OURS else Ending.LEFT
         self._moved_in_light |= bool(scene and self.moving)
         self.scene = scene
         self.meter.see_lamps(now, scene, fade)
@@ -192,7 +194,7 @@ class LightLearner:
     def _close_spell(self, now: float) -> None:
         length, ending = now - self.quiet_since, Ending.UNTOLD
         if not self.scene:
-            ending = Ending.ABSENT
+            ending = self._darkening
             if now - self._darkened_at <= PROTEST_SECONDS and self._darkened_at > self.quiet_since:
                 length, ending = self._darkened_at - self.quiet_since, Ending.PROTEST
         if length >= SHORTEST_DELAY:

@@ -13,7 +13,7 @@ from .stillness import SHORTEST_DELAY, Spell, fit_stillness
 LONGEST_DELAY = HOUR
 
 # Leaving someone in the dark once is as bad as burning the lamps this long in an empty room.
-_DARKNESS_SECONDS = 8 * HOUR
+_DARKNESS_SECONDS = 1.5 * HOUR
 # At twice the usual price this gives up 5% of the light, which is less than people notice.
 _DIMNESS = 10.0
 _LOWEST_LEVEL = 0.9

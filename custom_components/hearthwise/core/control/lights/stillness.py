@@ -19,7 +19,8 @@ _MEAN_SECONDS = MINUTE * np.array([0.5, 1.5, 4, 9, 3, 15, 60, 300])
 _STILL = np.arange(len(_MEAN_SECONDS)) < 4
 # Spells that we imagine before seeing any: enough long stillness that an unknown room gets a long delay.
 _PRIOR_SPELLS = np.array([0.3, 0.3, 0.15, 0.05, 0.3, 0.3, 0.5, 0.5])
-_ROUNDS = 40
+_ROUNDS = 30
+_RUN = 60
 
 SHORTEST_DELAY = MINUTE
 """Shorter spells are never cut off, so they needn't be kept."""
@@ -32,8 +33,9 @@ class Ending(IntEnum):
     """What a quiet spell gave away."""
 
     UNTOLD = 0  # motion resumed with the light still on
-    ABSENT = 1  # the light went out and nobody minded
-    PROTEST = 2  # we switched off on someone; the spell's length is when we did
+    ABSENT = 1  # we switched off and nobody minded
+    PROTEST = 2  # the light went out on someone; the spell's length is when it did
+    LEFT = 3  # the household switched off
 
 
 class Spell(NamedTuple):
@@ -69,13 +71,20 @@ def fit_stillness(spells: Sequence[Spell], hour: float) -> Stillness:
     density = survival / _MEAN_SECONDS
     # What looks like a protest may be someone coming back just then.
     protest = survival * np.where(_STILL, 1, -np.expm1(-PROTEST_SECONDS / _MEAN_SECONDS))
-    likelihood = 1e-300 + np.select(
-        [endings == Ending.ABSENT, endings == Ending.PROTEST], [density * ~_STILL, protest], density
-    )
+    absent = np.isin(endings, (Ending.ABSENT, Ending.LEFT))
+    fit = 1e-300 + np.select([absent, endings == Ending.PROTEST], [density * ~_STILL, protest], density)
+
+    # Where people switch off as they leave, a light left on means that they haven't. That thrift comes and
+    # goes, not least once we do the switching, so it is fitted for each run of spells.
+    has_left, run = endings[:, 0] == Ending.LEFT, np.arange(len(spells))[::-1] // _RUN
+    thrift = np.full(len(spells), 0.5)
     weights = nearness(hours[:, 0], hour, width=2.5, floor=0.1)
     shares = _PRIOR_SPELLS / _PRIOR_SPELLS.sum()
     for _ in range(_ROUNDS):
-        counts = _PRIOR_SPELLS + shares * (weights / (likelihood @ shares) @ likelihood)
+        kinds = fit * shares * np.where(_STILL, 1, np.where(has_left, thrift, 1 - thrift)[:, None])
+        kinds /= kinds.sum(axis=1, keepdims=True)
+        thrift = ((np.bincount(run, has_left) + 0.5) / (np.bincount(run, kinds @ ~_STILL) + 1))[run]
+        counts = _PRIOR_SPELLS + weights @ kinds
         shares = counts / counts.sum()
     return Stillness(shares)
 

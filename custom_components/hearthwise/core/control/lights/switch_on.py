@@ -19,21 +19,25 @@ _DARKNESS_STEPS = np.log10([1, 3, 10, 30, 100, 300])
 _HOURS = np.arange(24.0)
 _WEEKEND_HOURS = np.arange(0.0, 24.0, 3.0)
 
-# The mean and spread of each weight before any lesson, in the order of `_features`.
-_PRIOR_MEAN, _PRIOR_SPREAD = np.array(
+# Each weight's mean and spread before any lesson, and how readily it changes, in the order of `_features`.
+# Those that all hours share hardly do, or the hours that we have taken over would drift with the others.
+_PRIOR_MEAN, _PRIOR_SPREAD, _CHANGEABILITY = np.array(
     [
-        (-3.5, 1.5),
-        *[(0.6, 1.2)] * len(_DARKNESS_STEPS),
-        *[(0.0, 1.2)] * len(_HOURS),
-        *[(0.0, 0.5)] * len(_WEEKEND_HOURS),
-        (-0.5, 1.0),
-        (-2.0, 2.0),
+        (-3.5, 1.5, 0.0),
+        *[(0.6, 1.2, 0.05)] * len(_DARKNESS_STEPS),
+        *[(0.0, 1.2, 1.0)] * len(_HOURS),
+        *[(0.0, 0.5, 1.0)] * len(_WEEKEND_HOURS),
+        (-0.5, 1.0, 0.3),
+        (-2.0, 2.0, 0.1),
     ]
 ).T
 _PRIOR_COVARIANCE = np.diag(_PRIOR_SPREAD**2)
 _DOUBT_DAYS = 60
 _CORRECTION_DOUBT = 2.0
 _PRECEDENT_SLOTS = 48
+_FEWEST_PRECEDENTS = 2
+_REACH_BY_DAY, _REACH_BY_NIGHT = 6, 2  # slots either side
+_DAY_START, _DAY_END = 9, 22.5
 _LOGITS = np.linspace(-4, 4, 33)
 
 
@@ -79,15 +83,17 @@ class SwitchOnHabit:
 
     def chance(self, occasion: Occasion) -> float:
         """Return 0 at a time of day when nobody has switched on, however dark it is."""
-        slot = _slot(occasion.hour)
-        if self._precedents.take(range(slot - 2, slot + 3), mode="wrap").sum() < 2:
+        reach = _REACH_BY_DAY if _DAY_START <= occasion.hour < _DAY_END else _REACH_BY_NIGHT
+        slots = _slot(occasion.hour) + np.arange(-reach, reach + 1)
+        if self._precedents.take(slots, mode="wrap").sum() < _FEWEST_PRECEDENTS:
             return 0.0
         return float(expit(_features(occasion) @ self._mean))
 
     def learn(self, occasion: Occasion, *, wanted: bool, correction: bool = False) -> None:
         """A `correction` undid what we did, and counts even against a habit that seemed certain."""
         doubt = 1 - np.exp(-max(occasion.time - self._learned_at, 0) / (_DOUBT_DAYS * DAY))
-        covariance = self._covariance + doubt * (_PRIOR_COVARIANCE - self._covariance)
+        certainty = (_PRIOR_SPREAD**2 - self._covariance.diagonal()).clip(min=0)
+        covariance = self._covariance + np.diag(doubt * certainty * _CHANGEABILITY)
         features = _features(occasion)
         if correction:
             # Doubt this time of day, and leave what we know about darkness alone.

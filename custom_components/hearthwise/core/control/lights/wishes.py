@@ -1,7 +1,7 @@
 """Which lamps the household lights, and how brightly, by time of day."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -46,7 +46,7 @@ class Wishes:
     """A few lightings from each part of the day, so that busy evenings can't crowd out the rare night."""
 
     def __init__(self, lamps: Sequence[str], stored: Iterable[Sequence[Any]] = ()) -> None:
-        self._lamps = lamps
+        self._lamps = set(lamps)
         self.lessons = 0  # since it was loaded
         self._lightings: list[Lighting] = []
         for time, hour, levels, *rest in stored:
@@ -68,25 +68,27 @@ class Wishes:
 
     def at(self, hour: float, share: LampShare, *, measured: bool) -> Wish | None:
         """Return the wish, on the scale of the sensor or of the sky. It is None before any lighting."""
-        usable = [one for one in self._lightings if one.scene.keys() <= set(self._lamps)]
+        usable = [one for one in self._lightings if one.scene.keys() <= self._lamps]
         if not usable:
             return None
-        same_scale = [one for one in usable if one.measured == measured]
-        daylight = 0.0
-        if same_scale:
-            daylights = np.array([one.daylight for one in same_scale])
-            daylight = float(daylights[_quantile(daylights, _weights(same_scale, hour), 0.95)])
-        enough = max(_MORE_THAN_DAYLIGHT * daylight, _SURELY_DARK)
+        weights = _weights(usable, hour)
+        enough = _SURELY_DARK
+        if same_scale := [index for index, one in enumerate(usable) if one.measured == measured]:
+            daylights = np.array([usable[index].daylight for index in same_scale])
+            brightest = float(daylights[_quantile(daylights, weights[same_scale], 0.95)])
+            enough = max(enough, _MORE_THAN_DAYLIGHT * brightest)
 
-        votes: Counter[frozenset[str]] = Counter()
-        for one, weight in zip(usable, _weights(usable, hour), strict=True):
+        votes: defaultdict[frozenset[str], float] = defaultdict(float)
+        for one, weight in zip(usable, weights.tolist(), strict=True):
             votes[frozenset(one.scene)] += weight
-        lamps = votes.most_common(1)[0][0]
-        known = [one for one in usable if one.scene.keys() == lamps and is_known(one.scene)]
-        if not known:
+        lamps = max(votes, key=votes.__getitem__)
+        rows = [
+            index for index, one in enumerate(usable) if one.scene.keys() == lamps and is_known(one.scene)
+        ]
+        if not (known := [usable[index] for index in rows]):
             return Wish(dict.fromkeys(sorted(lamps), math.nan), math.nan, enough)
         levels = np.array([_wanted_lux(one, share, measured) for one in known])
-        typical = _quantile(levels, _weights(known, hour), 0.5)
+        typical = _quantile(levels, weights[rows], 0.5)
         lux = float(levels[typical])
         # A bare switch-on may give far more light than was needed.
         enough = max(enough, lux if known[typical].chosen else lux / 2)
