@@ -195,3 +195,11 @@ async def test_diagnostics_show_neither_place_nor_presence(hass, freezer, hass_c
     assert not [
         word for word in ("person.someone", "potsdam", "52.5", "13.4", "Berlin") if word in str(report)
     ]
+
+
+async def test_an_outage_is_logged_once_and_so_is_its_end(hass, freezer, entry, caplog):
+    for state in ("unavailable", "off"):
+        hass.states.async_set("binary_sensor.hall", state)
+        await wait(hass, freezer, minutes=15)
+
+    assert [caplog.text.count(f"binary_sensor.hall is {word}") for word in ("unavailable", "back")] == [1, 1]

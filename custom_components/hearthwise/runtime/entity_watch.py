@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import CALLBACK_TYPE, Event, callback, valid_entity_id
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.event import async_track_entity_registry_updated_event
 
+from ..const import LOGGER
 from .issues import set_issue
 from .scope import Scope
 from .state_store import with_renames
@@ -33,6 +35,16 @@ def report_missing_entities(scope: Scope) -> None:
     ]
     placeholders = {"name": scope.name, "entities": ", ".join(missing)} if missing else None
     set_issue(scope.hass, "missing_entities", placeholders, subject=scope.id)
+
+
+@callback
+def log_outages(scope: Scope, unavailable: set[str]) -> None:
+    """Log once when an entity becomes unavailable, and once when it is back. This updates `unavailable`."""
+    for entity_id in configured_entities(scope):
+        if scope.hass.states.is_state(entity_id, STATE_UNAVAILABLE) == (entity_id in unavailable):
+            continue
+        unavailable ^= {entity_id}
+        LOGGER.info("%s is %s", entity_id, "unavailable" if entity_id in unavailable else "back")
 
 
 @callback

@@ -24,7 +24,7 @@ from ..home.prices import PriceSource
 from ..home.sensors import home_probes
 from ..home.weather import WeatherSource
 from .backfill import async_backfill_energy, async_backfill_probes
-from .entity_watch import follow_renames, report_missing_entities
+from .entity_watch import follow_renames, log_outages, report_missing_entities
 from .forecasts import Forecasts
 from .issues import set_issue
 from .journal_keeper import JournalKeeper
@@ -65,6 +65,7 @@ class Home(Scope):
         self._unsubscribe: list[CALLBACK_TYPE] = []
         self._meters_read: dict[str, list[str]] | None = None
         self._energy_hour = 0
+        self._unavailable: set[str] = set()
         self._catching_up = asyncio.Lock()
         self._reloading = self._stopped = False
 
@@ -207,6 +208,7 @@ class Home(Scope):
         self._run("upkeep", self._async_upkeep)
         for scope in self.scopes:
             report_missing_entities(scope)
+            log_outages(scope, self._unavailable)
             await scope.async_cycle(dt_util.utcnow().timestamp())
             await asyncio.sleep(0)
 
