@@ -195,7 +195,7 @@ def _stores(humidity: Floats) -> Floats:
     moved = [
         np.convolve(humidity - humidity[0], memory / memory.sum())[: len(humidity)] for memory in memories
     ]
-    return np.column_stack(moved) + float(humidity[0])
+    return np.asarray(np.column_stack(moved) + humidity[0])
 
 
 def _filled(values: Floats, default: float) -> Floats:
