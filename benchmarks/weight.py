@@ -69,8 +69,9 @@ def measure(folder: Path, rooms: int) -> Figures:
         figures = {
             "Imports, s": imports["wall"],
             "Set-up after imports, s": set_up["wall"],
+            "Set-up after imports, s of CPU": set_up["cpu"],
             "Then until every forecast and plan is there, s": first["wall"],
-            "CPU time of both, s": set_up["cpu"] + first["cpu"],
+            "Then until every forecast and plan is there, s of CPU": first["cpu"],
             "Memory for imports, MB": (imports["memory"] - idle["memory"]) / 1e6,
             "Memory in all, after an hour, MB": (hour["memory"] - idle["memory"]) / 1e6,
             "Average CPU in Control, % of a core": (hour["cpu"] - idle["cpu"]) / 36,
@@ -169,19 +170,22 @@ def time_actions(client: Client, folder: Path) -> Figures:
     return {f"`{name}`, ms": 1000 * timed(partial(call, name, **data), 3) for name, call, data in actions}
 
 
+def show(columns: dict[int, Figures]) -> None:
+    table = Table("", *(f"{rooms} rooms" for rooms in columns), box=box.MARKDOWN)
+    for name in next(iter(columns.values())):
+        values = [figures[name] for figures in columns.values()]
+        table.add_row(name, *(f"{value:.0f}" if value >= 10 else f"{value:.2f}" for value in values))
+    Console(width=120).print(table)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rooms", type=int, nargs="*", default=[10, 100])
-    sizes, columns = parser.parse_args().rooms, []
-    for rooms in sizes:
+    columns: dict[int, Figures] = {}
+    for rooms in parser.parse_args().rooms:
         with tempfile.TemporaryDirectory() as folder:
-            columns.append(measure(Path(folder), rooms))
-    table = Table("", *(f"{rooms} rooms" for rooms in sizes), box=box.MARKDOWN)
-    for name in columns[0]:
-        table.add_row(
-            name, *(f"{one[name]:.0f}" if one[name] >= 10 else f"{one[name]:.2f}" for one in columns)
-        )
-    Console(width=120).print(table)
+            columns[rooms] = measure(Path(folder), rooms)
+        show(columns)
 
 
 if __name__ == "__main__":

@@ -28,9 +28,10 @@ def run(folder: Path, port: int) -> None:
         client = instance.client
         say("Setting up Hearthwise")
         set_up_hearthwise(client)
-        say("Training: hearthwise train --effort quick --install")
-        model = folder / "home.model"
-        run_hearthwise(instance, "train", instance.url, "--out", model, "--effort", "quick", "--install")
+        say("Training on the home's energy and the living room's thermostat")
+        targets = ("--target", "energy", "--target", "climate.living_room_thermostat")
+        output = ("--out", folder / "home.hearthwise", "--install")
+        run_hearthwise(instance, "train", instance.url, "--effort", "quick", *targets, *output)
         for area in client.command("config/area_registry/list"):
             client.act("select.select_option", entity_id=f"select.{area['area_id']}_mode", option="control")
         add_dashboard(client, demo_views(client))

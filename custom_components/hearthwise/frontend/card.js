@@ -119,7 +119,8 @@ export class Card extends HTMLElement {
 
   #fetchIn(milliseconds) {
     clearTimeout(this.#timer);
-    if (this.isConnected && this.#hass && this.config) this.#timer = setTimeout(() => this.#fetch(), milliseconds);
+    if (this.isConnected && this.#hass && this.config)
+      this.#timer = setTimeout(() => this.#fetch(), milliseconds);
   }
 
   async #fetch() {

@@ -40,7 +40,9 @@ export function chart({ width, now, series, lanes, unit, leastSpan, cursorStep, 
       svg("text", { class: "value", x: LEFT - 6, y: y(tick) + 4 }, format.number(tick, digits)),
     ]),
     timeAxis(start, end, x, bottom, width, format),
-    series.map((one) => svg("path", { class: `${one.name} ${one.shape}`, d: SHAPES[one.shape](one, x, y, ticks[0]) })),
+    series.map((one) =>
+      svg("path", { class: `${one.name} ${one.shape}`, d: SHAPES[one.shape](one, x, y, ticks[0]) }),
+    ),
     laneDrawings,
     svg("line", { class: "now", x1: x(now), x2: x(now), y1: TOP - 4, y2: bottom }),
     svg("text", { class: "now", x: x(now), y: 9 }, text("now")),
@@ -56,7 +58,10 @@ export function chart({ width, now, series, lanes, unit, leastSpan, cursorStep, 
     for (const [name, value] of Object.entries({ x1: at, x2: at, visibility: "visible" })) {
       cursor.setAttribute(name, value);
     }
-    tip.replaceChildren(html("b", {}, format.dayAndTime(shown)), ...all.flatMap((one) => reading(one, shown)));
+    tip.replaceChildren(
+      html("b", {}, format.dayAndTime(shown)),
+      ...all.flatMap((one) => reading(one, shown)),
+    );
     const beside = at > width / 2 ? at - 10 - tip.offsetWidth : at + 10;
     tip.style.left = `${Math.max(Math.min(beside, width - tip.offsetWidth), 0)}px`;
   }
@@ -81,7 +86,11 @@ export function chart({ width, now, series, lanes, unit, leastSpan, cursorStep, 
   const described = { role: "group", "aria-label": `${label}. ${text("chart_keys")}` };
   return [
     html("div", { id: "chart", class: "chart", tabindex: 0, ...described, ...listeners }, drawing, tip),
-    html("ul", { class: "legend" }, all.map((one) => html("li", {}, swatch(one), one.label))),
+    html(
+      "ul",
+      { class: "legend" },
+      all.map((one) => html("li", {}, swatch(one), one.label)),
+    ),
   ];
 }
 
@@ -96,7 +105,11 @@ function reading(series, time) {
 
 function valueRange(series, leastSpan) {
   const values = series
-    .flatMap(({ curve, low, shape }) => [...curve.values, ...(low?.values ?? []), shape === "bars" ? 0 : null])
+    .flatMap(({ curve, low, shape }) => [
+      ...curve.values,
+      ...(low?.values ?? []),
+      shape === "bars" ? 0 : null,
+    ])
     .filter((value) => value != null);
   // An area needs some height under its lowest value.
   const low = Math.min(...values) - (series.some(({ shape }) => shape === "area") ? 0.3 : 0);

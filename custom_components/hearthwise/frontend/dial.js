@@ -23,12 +23,20 @@ export class Dial {
   draw(climate) {
     const card = this.#card;
     const { format, text } = card;
-    const { current_temperature: current, temperature, target_temp_low, target_temp_high } = climate.attributes;
-    const wished = this.#asked ?? (temperature == null ? { target_temp_low, target_temp_high } : { temperature });
+    const {
+      current_temperature: current,
+      temperature,
+      target_temp_low,
+      target_temp_high,
+    } = climate.attributes;
+    const wished =
+      this.#asked ?? (temperature == null ? { target_temp_low, target_temp_high } : { temperature });
     const ends = Object.values(wished).filter((end) => end != null);
     const nudge = (way, sign, steps) =>
       ends.length > 0 && button(way, "", () => this.#nudge(climate, wished, steps), icon(sign), text(way));
-    const wish = ends.map((end, index) => (index < ends.length - 1 ? format.number(end) : format.temperature(end)));
+    const wish = ends.map((end, index) =>
+      index < ends.length - 1 ? format.number(end) : format.temperature(end),
+    );
     return html(
       "div",
       { class: "dial" },

@@ -42,7 +42,8 @@ export class Format {
   temperature = (value) => `${this.number(value)}\u00a0${this.temperatureUnit}`;
   energy = (value, digits = 1) => `${this.number(value, digits)}\u00a0kWh`;
   percent = (share) => this.number(share, 0, { style: "percent" });
-  money = (value, digits = 2) => this.number(value, digits, { style: "currency", currency: this.#config.currency });
+  money = (value, digits = 2) =>
+    this.number(value, digits, { style: "currency", currency: this.#config.currency });
   price = (value) => `${this.money(value, 3)}/kWh`;
   hours = (value) => this.number(value, value < 10 ? 1 : 0, { style: "unit", unit: "hour" });
 
@@ -56,7 +57,9 @@ export class Format {
   /** Return the minutes past midnight on the user's clock. */
   minuteOfDay(time) {
     const clock = { hour: "numeric", minute: "numeric", hourCycle: "h23", timeZone: this.#timeZone };
-    const [hour, minute] = this.#formatter(Intl.DateTimeFormat, "en", clock).format(time * 1000).split(":");
+    const [hour, minute] = this.#formatter(Intl.DateTimeFormat, "en", clock)
+      .format(time * 1000)
+      .split(":");
     return 60 * hour + Number(minute);
   }
 

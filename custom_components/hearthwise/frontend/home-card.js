@@ -31,7 +31,10 @@ export class HomeCard extends Card {
   #totals({ entities }) {
     const figures = Object.entries(entities).map(([period, entityId]) => {
       const state = this.hass.states[entityId];
-      return state && this.figure({ label: this.text(period), value: this.hass.formatEntityState(state), entityId });
+      return (
+        state &&
+        this.figure({ label: this.text(period), value: this.hass.formatEntityState(state), entityId })
+      );
     });
     return html("div", { class: "figures" }, figures);
   }

@@ -22,7 +22,8 @@ const ICONS = {
   window: "window-open-variant",
 };
 
-const isRoom = (hass, entityId) => entityId.startsWith("climate.") && hass.entities[entityId]?.platform === "hearthwise";
+const isRoom = (hass, entityId) =>
+  entityId.startsWith("climate.") && hass.entities[entityId]?.platform === "hearthwise";
 
 /** A room's past and plan, the reason for what it does now, its controls and its learned week. */
 export class RoomCard extends Card {
@@ -31,14 +32,20 @@ export class RoomCard extends Card {
 
   static getConfigForm = () => ({
     schema: [
-      { name: "entity", required: true, selector: { entity: { filter: { integration: "hearthwise", domain: "climate" } } } },
+      {
+        name: "entity",
+        required: true,
+        selector: { entity: { filter: { integration: "hearthwise", domain: "climate" } } },
+      },
       { name: "name", selector: { text: {} } },
       { name: "hide_week", selector: { boolean: {} } },
     ],
     computeLabel: ({ name }) => pageText(`option_${name}`),
   });
 
-  static getStubConfig = (hass) => ({ entity: Object.keys(hass.entities).find((id) => isRoom(hass, id)) ?? "" });
+  static getStubConfig = (hass) => ({
+    entity: Object.keys(hass.entities).find((id) => isRoom(hass, id)) ?? "",
+  });
 
   getCardSize = () => (this.config.hide_week ? 9 : 14);
 
@@ -51,7 +58,12 @@ export class RoomCard extends Card {
     return html(
       "div",
       { class: data.cooling ? "room cooling" : "room" },
-      html("div", { class: "head" }, html("h2", {}, this.config.name || data.name), mode && this.#modes(mode)),
+      html(
+        "div",
+        { class: "head" },
+        html("h2", {}, this.config.name || data.name),
+        mode && this.#modes(mode),
+      ),
       this.#dial.draw(climate),
       this.#reason(data, mode),
       data.curves && this.#chart(data, width),
@@ -94,11 +106,22 @@ export class RoomCard extends Card {
 
   #chart({ now, curves }, width) {
     const { format, text } = this;
-    const line = (name, shape) => ({ name, shape, label: text(name), curve: curves[name], describe: format.temperature });
+    const line = (name, shape) => ({
+      name,
+      shape,
+      label: text(name),
+      curve: curves[name],
+      describe: format.temperature,
+    });
     return chart({
       width,
       now,
-      series: [line("wish", "area"), line("setpoint", "steps"), line("expected", "line"), line("measured", "line")],
+      series: [
+        line("wish", "area"),
+        line("setpoint", "steps"),
+        line("expected", "line"),
+        line("measured", "line"),
+      ],
       lanes: [
         { name: "price", label: text("price"), curve: curves.price, describe: format.price },
         { name: "presence", label: text("presence"), curve: curves.presence, describe: format.percent },

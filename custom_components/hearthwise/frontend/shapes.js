@@ -21,7 +21,11 @@ function stretches(curve) {
   return found;
 }
 
-const corners = (stretch) => stretch.flatMap(({ start, end, value }) => [[start, value], [end, value]]);
+const corners = (stretch) =>
+  stretch.flatMap(({ start, end, value }) => [
+    [start, value],
+    [end, value],
+  ]);
 
 const middles = (stretch) => [
   [stretch[0].start, stretch[0].value],
@@ -34,9 +38,15 @@ const through = (points, x, y) =>
 
 /** Each takes a series, the functions that turn a time and a value into pixels, and the axis' lowest value. */
 export const SHAPES = {
-  line: ({ curve }, x, y) => stretches(curve).map((one) => through(middles(one), x, y)).join(""),
+  line: ({ curve }, x, y) =>
+    stretches(curve)
+      .map((one) => through(middles(one), x, y))
+      .join(""),
 
-  steps: ({ curve }, x, y) => stretches(curve).map((one) => through(corners(one), x, y)).join(""),
+  steps: ({ curve }, x, y) =>
+    stretches(curve)
+      .map((one) => through(corners(one), x, y))
+      .join(""),
 
   area: ({ curve }, x, y, floor) =>
     stretches(curve)
@@ -55,15 +65,20 @@ export const SHAPES = {
     periods(curve)
       .map(({ start, end, value }) => {
         const gap = 0.12 * (end - start);
-        const outline = [[start + gap, 0], [start + gap, value], [end - gap, value], [end - gap, 0]];
+        const outline = [
+          [start + gap, 0],
+          [start + gap, value],
+          [end - gap, value],
+          [end - gap, 0],
+        ];
         return `${through(outline, x, y)}Z`;
       })
       .join(""),
 };
 
-/** Return four or so round numbers that span `low` to `high`. */
+/** Return about five round numbers that span `low` to `high`. */
 export function roundTicks(low, high) {
-  const rough = (high - low || 1) / 4;
+  const rough = (high - low || 1) / 5;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
   const first = Math.floor(low / step);

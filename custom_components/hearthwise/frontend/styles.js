@@ -47,7 +47,7 @@ button:disabled { color: var(--disabled-text-color); cursor: default; }
 .figure b { font-size: 20px; font-weight: 400; line-height: 28px; }
 .below .figure b { font-size: 16px; font-weight: 500; line-height: 24px; }
 
-.dial { display: flex; align-items: center; justify-content: space-between; gap: 12px; }
+.dial { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: 12px; }
 .dial .figure b { font-size: 28px; line-height: 36px; white-space: nowrap; }
 .wished { display: flex; align-items: center; gap: 10px; }
 .wished .figure { text-align: center; align-items: center; }
@@ -87,9 +87,9 @@ path.bars, g rect { fill: var(--ink); }
 rect { shape-rendering: crispEdges; }
 .price rect { fill-opacity: 0.6; }
 
-.legend { display: flex; flex-wrap: wrap; gap: 2px 10px; margin-top: -6px; color: var(--muted); font-size: 12px; }
-.legend li, .tip div { display: flex; align-items: center; gap: 5px; }
-.swatch { flex: none; width: 12px; height: 8px; border-radius: 2px; background: var(--ink); }
+.legend { display: flex; flex-wrap: wrap; gap: 2px 9px; margin-top: -6px; color: var(--muted); font-size: 11px; }
+.legend li, .tip div { display: flex; align-items: center; gap: 4px; }
+.swatch { flex: none; width: 10px; height: 8px; border-radius: 2px; background: var(--ink); }
 .swatch.line, .swatch.steps { height: 2px; }
 .swatch.band, .swatch.area { opacity: 0.25; }
 .swatch.presence { opacity: 0.6; }
@@ -117,9 +117,9 @@ text.inside { fill: var(--primary-text-color); font-size: 10px; text-anchor: mid
 .choice #raise { margin-inline-end: auto; }
 .choice .pill { padding: 0 8px; }
 .levels { display: grid; grid-auto-flow: column; grid-auto-columns: 1fr; gap: 8px; }
-.pill.pin { justify-content: space-between; gap: 0; min-width: 0; padding: 4px 6px 4px 10px; text-align: start; }
-.pin > span { display: flex; flex-direction: column; }
-.pin small { display: flex; align-items: center; gap: 5px; font-weight: 400; }
+.pill.pin { flex-wrap: wrap; justify-content: space-between; gap: 0; min-width: 0; padding: 5px 6px 5px 10px; }
+.pin span { display: flex; }
+.pin small { display: flex; flex: 1 0 100%; align-items: center; gap: 5px; font-weight: 400; }
 .pin ha-icon { --mdc-icon-size: 18px; color: var(--muted); }
 .pinned ha-icon { color: var(--primary-color); }
 .pin .swatch { width: 8px; }

@@ -31,7 +31,9 @@ export function weekPicture({ days, today }, width, format, text) {
   const rows = days.map((_, row) => {
     const day = (row + format.firstDayOfWeek) % 7;
     const name = format.dayOfWeek(day);
-    const spoken = days[day].map(({ start, state, wish }) => `${format.timeOfDay(start)} ${describe(state, wish)}`);
+    const spoken = days[day].map(
+      ({ start, state, wish }) => `${format.timeOfDay(start)} ${describe(state, wish)}`,
+    );
     return svg(
       "g",
       { role: "img", "aria-label": `${name}: ${spoken.join("; ")}` },
@@ -40,7 +42,11 @@ export function weekPicture({ days, today }, width, format, text) {
     );
   });
   const hours = [6, 12, 18].map((hour) =>
-    svg("text", { class: "time", x: x(hour), y: 7 * ROW + 11, "aria-hidden": "true" }, format.hourOfDay(hour)),
+    svg(
+      "text",
+      { class: "time", x: x(hour), y: 7 * ROW + 11, "aria-hidden": "true" },
+      format.hourOfDay(hour),
+    ),
   );
   return svg("svg", { width, height: 7 * ROW + AXIS_HEIGHT, role: "group" }, rows, hours);
 }

@@ -21,7 +21,11 @@ export class Week {
       { class: "week" },
       html("div", { class: "head" }, this.#forgetting ? this.#forgetQuestion() : this.#heading()),
       weekPicture(week, width, format, text),
-      html("div", { class: "levels" }, week.levels.map((level) => this.#level(level))),
+      html(
+        "div",
+        { class: "levels" },
+        week.levels.map((level) => this.#level(level)),
+      ),
       this.#pinning && this.#pinChoice(week, climate),
     );
   }
@@ -52,13 +56,13 @@ export class Week {
     return html(
       "button",
       { id: state, class: pinned ? "pill pin pinned" : "pill pin", "aria-expanded": String(chosen), click },
+      html("small", {}, html("i", { class: `swatch ${state}` }), text(state)),
+      format.temperature(temperature),
       html(
         "span",
-        {},
-        html("small", {}, html("i", { class: `swatch ${state}` }), text(state)),
-        format.temperature(temperature),
+        { role: "img", "aria-label": text(pinned ? "pinned" : "pin") },
+        icon(pinned ? "pin" : "pin-outline"),
       ),
-      html("span", { role: "img", "aria-label": text(pinned ? "pinned" : "pin") }, icon(pinned ? "pin" : "pin-outline")),
     );
   }
 

@@ -1,6 +1,7 @@
 export default {
   home_card: "Hearthwise maison",
-  home_card_description: "La prévision d’énergie face à la consommation réelle, avec les prix et les économies.",
+  home_card_description:
+    "La prévision d’énergie face à la consommation réelle, avec les prix et les économies.",
   room_card: "Hearthwise pièce",
   room_card_description: "Ce que fait une pièce et pourquoi, son plan et sa semaine apprise.",
   option_entity: "Pièce",
