@@ -123,7 +123,7 @@ def test_the_plan_sets_back_and_is_warm_in_time(modulates):
 
 def test_preheating_in_cheap_hours_is_explained():
     advice = advise(5, priced(0.4, h5=0.1))
-    assert advice.setpoints.heat > 19
+    assert advice.plan.effort[during(advice.plan, 5, 6)].min() > 0.9
     assert advice.reason.why is Why.PREHEATING_CHEAP
     assert advice.reason.time == pytest.approx(TUESDAY + 7 * HOUR, abs=HOUR / 2)
 

@@ -20,6 +20,8 @@ _MISERY_BEYOND = 0.4
 _HOT_NIGHT = 2.0  # how much more it counts to be too warm in bed
 _THRIFT_RANGE = 5.0  # the ends of the setting multiply and divide that by this
 _ORDINARY_SWING = 1.5  # times the usual price
+_UNLIKELY = 0.12
+_NOTICE = 4 * HOUR
 _EMPTY_HOME = 0.1  # how much its band counts
 _CHANGE = 0.4
 _BLUR = 0.05  # K: the scale of the error in a temperature that a thermostat holds
@@ -70,6 +72,9 @@ class Problem:
 
     def _price_discomfort(self, model: RoomModel, horizon: Horizon, weight: float) -> None:
         chances, band, hours = horizon.chances[:, 1:].copy(), horizon.comfort, self.response.hours
+        # An unlikely day at home will show itself in time for a later plan.
+        distant = horizon.edges[1:] > horizon.edges[0] + _NOTICE
+        chances[State.AWAKE, distant & (chances[State.AWAKE] < _UNLIKELY)] = 0
         chances[State.AWAY] *= _EMPTY_HOME if band.senses_away else 1
         chances *= weight * _stakes(horizon) * (hours + np.append(hours[1:], 0)) / 2
         away, awake, asleep = chances
