@@ -193,6 +193,13 @@ def test_a_serving_network_moves_the_wish_unless_it_is_pinned():
     assert advisor.advise(past.end, past, present, outlook).wish.heat == 20
 
 
+def test_a_network_that_expects_a_lie_in_does_not_lower_the_awake_wish():
+    past = household(14.8)
+    outlook = Outlook(trained={Kind.WANTED_TEMPERATURE: hourly(past.end - HOUR, [17.0] * 3)})
+    advice = Advisor(PLACE, Settings()).advise(past.end, past, reading(past, motion=True), outlook)
+    assert advice.wish.heat == 20.5
+
+
 def test_past_wishes_follow_the_states_that_the_household_was_in():
     past = household(14)
     wishes = taught(past).wishes_over(past, HEAT)

@@ -15,7 +15,7 @@ _UNDER = 0.5
 _OVER = 2.0
 _OVER_AT_REST = 0.5
 _OVER_WHILE_EMPTY = 3.0
-_NEWS = 0.4  # K
+_LEAST_NEWS, _MOST_NEWS = 0.4, 1.5  # K
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,13 @@ def comfort(wishes: Wishes, direction: Direction, clock: LocalTime, trained: Flo
     """`trained` is a network's forecast of the household's setpoint, NaN where it has no say."""
     wish, slot = wishes.at(clock), slot_of(clock)
     if trained is not None:
-        # It forecasts the hour's mean setpoint, whoever is home. So only its news is taken.
-        news = trained - wishes.programme.reshape(7, -1, 2).mean(axis=2)[clock.weekday, slot // 2]
-        news = np.where(np.abs(news) > _NEWS, news, 0)
-        wish[[state for state in (State.AWAKE, State.ASLEEP) if state not in wishes.pinned]] += news
+        # It forecasts the hour's mean setpoint, whoever is home. So it speaks of a state's wish only in
+        # hours that are usually spent at that wish, and a large departure is a guess at who is home.
+        usual = wishes.programme.reshape(7, -1, 2)[clock.weekday, slot // 2]
+        news = trained - usual[:, 0]
+        credible = (usual[:, 0] == usual[:, 1]) & (np.abs(news) > _LEAST_NEWS) & (np.abs(news) <= _MOST_NEWS)
+        for state in {State.AWAKE, State.ASLEEP} - wishes.pinned:
+            wish[state] += np.where(credible & (wish[state] == usual[:, 0]), news, 0)
     top = np.maximum(wish[State.AWAKE], wishes.levels[State.AWAKE])
     # People who want it cooler than usual may be in bed, even if a sensor sees them.
     resting = np.stack([np.zeros(top.shape, bool), wish[State.AWAKE] < top - 1.5, np.ones(top.shape, bool)])
