@@ -159,3 +159,13 @@ async def test_humidifying_waits_while_the_room_is_cooled(hass, freezer, mist):
     cooler.report(mode="off")
     await wait(hass, freezer, minutes=45)
     assert mist.is_on
+
+
+async def test_the_dial_wins_just_after_we_turned_the_device_back_on(hass, freezer, mist):
+    await show(hass, "binary_sensor.window", "on")
+    await bedroom(hass, humidifier=mist, humidity=50, windows=["binary_sensor.window"])
+    await wait(hass, freezer, minutes=20)
+    await show(hass, "binary_sensor.window", "off")
+    mist.turn_dial(58)
+    await wait(hass, freezer, minutes=10)
+    assert (mist.sent, shown(hass, "humidity"), status(hass)) == (["off", "on"], 58, "held")

@@ -199,7 +199,11 @@ class Hygrostat(Device):
 
     def see_dial(self, origin: Origin, now: float) -> Cause:
         """Return who set the target of the state last seen."""
-        cause = self._dial.report(self.target if self.on and self.target > 0 else None, origin, now)
+        is_answer = self.asked is not None and self._dial.answers(self.asked, self.target)
+        if self.available and not self.on and self._dial.value is not None and not is_answer:
+            # What it shows while off may mean nothing. A real change is noticed once it is on again.
+            return Cause.UNCHANGED
+        cause = self._dial.report(self.target if self.available and self.target > 0 else None, origin, now)
         if cause in THEIRS:
             self.asked = None
         return cause
