@@ -12,6 +12,7 @@ from charset_normalizer import from_bytes
 from ..errors import UserError
 from .sheet import HEAD_ROWS, Rows, Sheet, find_table, rows_with_time, tidy
 
+MOST_ROWS = 30_000_000
 MOST_HEAD_CHARACTERS = 8_000_000
 
 _SEPARATORS = ",;\t|"
@@ -28,11 +29,20 @@ def open_delimited(path: Path) -> Sheet:
     if match is None or "\0\0" in str(match):
         raise UserError("it is neither text nor an xlsx workbook. Save it as CSV or xlsx.")
 
+    _check_length(path)
     with path.open(encoding=match.encoding, errors="replace") as file:
         lines = _first_lines(file)
     heads = {separator: _split(lines, separator) for separator in _SEPARATORS}
     separator = max(heads, key=lambda one: (len(rows_with_time(heads[one])), sum(map(len, heads[one][:1]))))
     return find_table(heads[separator], separator, partial(_batches, path, match.encoding, separator))
+
+
+def _check_length(path: Path) -> None:
+    rows = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            if (rows := rows + (block.count(b"\n") or block.count(b"\r"))) > MOST_ROWS:
+                raise UserError(f"it has more than {MOST_ROWS:,} rows. Export a shorter period.")
 
 
 def _first_lines(file: TextIO) -> list[str]:

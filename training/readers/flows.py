@@ -79,7 +79,7 @@ def _is_cumulative(column: Column, unit: Unit | None, named_power: bool) -> bool
     level = float(np.nanmedian(column.cells.numbers))
     if len(changes) >= _TELLING_CHANGES:
         # A meter that runs backwards while the home exports still changes little beside its level.
-        creeps = unit is not None and level > max(most, 100 * np.median(abs(changes)))
+        creeps = unit is not None and level > max(most, 100 * float(np.median(abs(changes))))
         return bool(creeps or _mostly_rises(changes))
     if named_power or (changes < 0).sum() > (changes > 0).sum() / 2:
         return False

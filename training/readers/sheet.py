@@ -16,7 +16,6 @@ ROW = "row"
 """The column of row numbers in a batch. The other columns are named by their position."""
 
 HEAD_ROWS = 200
-MOST_ROWS = 30_000_000
 MOST_COLUMNS = 1_000
 LONGEST_NAME = 300
 HISTORY_HEADER = ("entity_id", "state", "last_changed")
@@ -66,8 +65,6 @@ class Sheet:
                 .filter(pl.col(ROW) > self.first_data_row, pl.any_horizontal(pl.col(wanted).is_not_null()))
             )
             count += len(raw)
-            if count > MOST_ROWS:
-                raise UserError(f"it has more than {MOST_ROWS:,} rows. Export a shorter period.")
             if len(too_long := batch[ROW].filter(batch[beyond].is_not_null())):
                 raise UserError(
                     f"row {too_long[0]} has more cells than the header. "

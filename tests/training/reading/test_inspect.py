@@ -88,7 +88,7 @@ def test_refusal_is_one_line_that_names_the_cause(files, content, options, cause
     [
         ("reading.MOST_BYTES", CLEAN),
         ("delimited.MOST_HEAD_CHARACTERS", CLEAN),
-        ("sheet.MOST_ROWS", CLEAN),
+        ("delimited.MOST_ROWS", CLEAN),
         ("table.MOST_CELLS", CLEAN),
         ("table.MOST_SERIES", table("time,a,b,c", USE, USE, USE)),
         ("hourly.MOST_VALUES", CLEAN),
