@@ -29,7 +29,7 @@ from hearthwise.core.history.clock import DAY, HOUR, MINUTE, WEEK
 WEATHER = Path(__file__).resolve().parents[2] / "shared" / "data" / "sites" / "netherlands.csv"
 PLACE = Place("Etc/GMT-1", 52.1, 5.18)
 WATCHED_DAYS, SCORED_DAYS = 7, 21
-FIRST_TUNING_SEED, FIRST_REPORTED_SEED = 0, 1000
+FIRST_TUNING_SEED, FIRST_REPORTED_SEED = 0, 2000
 TIMEOUT = 10 * MINUTE
 
 

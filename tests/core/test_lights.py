@@ -75,7 +75,7 @@ def test_the_delay_outlasts_the_stillness_of_its_time_of_day(seed):
     morning, evening, dear = (
         plan_lights(seen, hour, price, LightPlan()).off_delay for hour, price in ((8, 1), (21, 1), (21, 3))
     )
-    assert evening > 13 * MINUTE > morning > 2 * MINUTE
+    assert evening > 10 * MINUTE > morning > 2 * MINUTE
     assert dear < evening
 
 

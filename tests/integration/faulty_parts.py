@@ -87,6 +87,9 @@ class Heating(Part):
     def check_call(self, device, when, what):
         assert what.keys() == {"temperature"}
         assert LOWEST <= what["temperature"] <= HIGHEST, "a setpoint outside the limits"
+        if device.echo_delay:
+            # An answer out of turn may be a cold person's hand, and gets a hold that teaches nothing.
+            self.touched_at = max(self.touched_at, when + device.echo_delay)
 
     def check(self):
         if self.home.state("sensor.room_hold_end") not in ("unknown", "unavailable"):
@@ -209,7 +212,9 @@ class Lights(Part):
         return self._is_moving
 
     def switch(self):
-        if self.home.is_within_reach(self.lamp):
+        # Switching off while our own off is still on its way can't be told from its answer.
+        is_racing = self.lamp.is_on and self.asked_lately(self.lamp)[-1:] == ["off"]
+        if self.home.is_within_reach(self.lamp) and not is_racing:
             self.lamp.press(not self.lamp.is_on)
             self._switch_ons += self.lamp.is_on
             self._settled, self._settled_at = None if self.lamp.is_on else "off", time.time()

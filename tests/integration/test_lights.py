@@ -356,8 +356,11 @@ async def test_a_lamp_that_keeps_dropping_out_still_goes_off(hall):
 async def test_a_bulb_whose_power_was_cut_does_not_keep_the_room_lit(hall, hass):
     await hall.add(FakeLamp(), FakeLamp("wall"))
     await hall.take_control()
-    hall.lamps[1].press(True)
+    for lamp in hall.lamps:
+        lamp.press(True)
+    await hall.wait(minutes=2)
     hall.lamps[1].report(available=False)
+    hall.lamp.press(False)
     await hall.wait(minutes=6)
     assert hass.states.get(ROOM_LIGHT).state == "off"
     await hall.wait(minutes=30)

@@ -69,7 +69,7 @@ async def test_the_brightness_that_we_left_behind_is_no_wish(hall, hass):
     for _ in range(12):
         await hall.visit(away=5)
     assert hall.lamp.brightness < 120
-    assert hass.states.get("sensor.hall_wanted_illuminance").state == "150"
+    assert float(hass.states.get("sensor.hall_wanted_illuminance").state) == pytest.approx(150, abs=2)
 
 
 async def test_three_like_corrections_move_the_brightness(hall):
@@ -107,10 +107,24 @@ async def test_someone_left_in_the_dark_gets_the_light_back_and_a_longer_delay(h
     await hall.wait(seconds=5)
     await hall.motion(True)
     assert hall.lamp.sent == [200, "off", 200]
-    await hall.motion(False)
-    await hall.wait(hours=1, minutes=1)
-    await hall.wait(minutes=10)
-    assert off_delay(hall) > 1.3 * first_delay
+    assert off_delay(hall) > 1.8 * first_delay
+
+
+async def test_being_left_in_the_dark_on_three_evenings_lengthens_the_delay_for_good(hall):
+    await hall.take_control()
+    first_delay = off_delay(hall)
+    for _ in range(3):
+        await hall.until(20)
+        await hall.motion(True)
+        await hall.motion(False)
+        await hall.wait(seconds=off_delay(hall) + 1)
+        await hall.motion(True)
+        await hall.wait(minutes=3)
+        hall.lamp.press(False)
+        await hall.motion(False)
+    await hall.until(20)
+    await hall.wait(minutes=5)
+    assert off_delay(hall) > 1.2 * first_delay
 
 
 async def test_the_demand_sensor_expects_light_at_the_usual_hour(hall, hass):

@@ -19,7 +19,7 @@ from .wishes import Wish
 
 # Missing someone who wanted the light is worse than lighting someone who would have managed, unless
 # they may be asleep.
-_LIKELY_ENOUGH = 0.2
+_LIKELY_ENOUGH = 0.15
 _LIKELY_ENOUGH_TO_WAKE = 0.6
 _DUSK = 0.85  # of the daylight in which we last judged the light needless
 _UNSEEN_HOLD = 2 * HOUR
@@ -112,7 +112,7 @@ class LightController:
         self._release(now)
         if moving:
             self._has_moved, self._is_unseen = self.learner.moving is False, False
-        self.learner.see_motion(now, moving, instructive=self.may_switch_on)
+        self.learner.see_motion(now, moving, instructive=self.may_switch_on and self.hold is not Hold.OFF)
 
     def see_lamps(self, now: float, scene: Scene, change: Change, fade: float = 0.0) -> None:
         """Take the lamps' new scene, which they will reach after `fade` seconds."""

@@ -120,7 +120,7 @@ class LightLearner:
             self._offered = None
 
     def see_motion(self, now: float, moving: bool | None, *, instructive: bool = True) -> None:
-        """`moving` is None while no sensor can tell. Motion isn't `instructive` if it can't be a person's."""
+        """`moving` is None while no sensor can tell. Motion is `instructive` where we might switch on."""
         self.advance(now)
         if moving == self.moving:
             return

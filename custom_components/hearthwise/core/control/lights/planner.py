@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from ...history.clock import HOUR
+from ...history.clock import HOUR, MINUTE
 from ..swarm import Search, minimise
 from .stillness import SHORTEST_DELAY, Spell, fit_stillness
 
 LONGEST_DELAY = HOUR
 
 # Leaving someone in the dark once is as bad as burning the lamps this long in an empty room.
-_DARKNESS_SECONDS = 1.5 * HOUR
+_DARKNESS_SECONDS = HOUR
+# A room that we hardly know gets at least this delay, shrinking with each spell that we see.
+_FIRST_DELAY, _TELLING_SPELLS = 15 * MINUTE, 30
 # At twice the usual price this gives up 5% of the light, which is less than people notice.
 _DIMNESS = 10.0
 _LOWEST_LEVEL = 0.9
@@ -42,6 +44,7 @@ def plan_lights(spells: Sequence[Spell], hour: float, relative_price: float, las
         costs: Floats = waiting / HOUR + lighting
         return costs
 
-    low, high = np.array([[np.log(SHORTEST_DELAY), _LOWEST_LEVEL], [np.log(LONGEST_DELAY), 1.0]])
+    shortest = max(SHORTEST_DELAY, _FIRST_DELAY * (1 - len(spells) / _TELLING_SPELLS))
+    low, high = np.array([[np.log(shortest), _LOWEST_LEVEL], [np.log(LONGEST_DELAY), 1.0]])
     delay, level = minimise(cost, low, high, np.array([np.log(last.off_delay), last.level]), _SEARCH).position
     return LightPlan(round(float(np.exp(delay))), round(float(level), 2))

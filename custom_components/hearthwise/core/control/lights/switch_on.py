@@ -25,7 +25,7 @@ _PRIOR_MEAN, _PRIOR_SPREAD, _CHANGEABILITY = np.array(
     [
         (-3.5, 1.5, 0.0),
         *[(0.6, 1.2, 0.05)] * len(_DARKNESS_STEPS),
-        *[(0.0, 1.2, 1.0)] * len(_HOURS),
+        *[(0.0, 0.7, 1.0)] * len(_HOURS),
         *[(0.0, 0.5, 1.0)] * len(_WEEKEND_HOURS),
         (-0.5, 1.0, 0.3),
         (-2.0, 2.0, 0.1),

@@ -46,12 +46,12 @@ class Wishes:
     """A few lightings from each part of the day, so that busy evenings can't crowd out the rare night."""
 
     def __init__(self, lamps: Sequence[str], stored: Iterable[Sequence[Any]] = ()) -> None:
-        self._lamps = set(lamps)
         self.lessons = 0  # since it was loaded
         self._lightings: list[Lighting] = []
         for time, hour, levels, *rest in stored:
-            scene = {lamp: loaded(level) for lamp, level in levels.items()}
-            self._lightings.append(Lighting(time, hour, scene, *rest))
+            scene = {lamp: loaded(level) for lamp, level in levels.items() if lamp in lamps}
+            if scene:
+                self._lightings.append(Lighting(time, hour, scene, *rest))
 
     def stored(self) -> list[list[Any]]:
         return [
@@ -68,30 +68,28 @@ class Wishes:
 
     def at(self, hour: float, share: LampShare, *, measured: bool) -> Wish | None:
         """Return the wish, on the scale of the sensor or of the sky. It is None before any lighting."""
-        usable = [one for one in self._lightings if one.scene.keys() <= self._lamps]
-        if not usable:
+        if not (seen := self._lightings):
             return None
-        weights = _weights(usable, hour)
+        weights = _weights(seen, hour)
         enough = _SURELY_DARK
-        if same_scale := [index for index, one in enumerate(usable) if one.measured == measured]:
-            daylights = np.array([usable[index].daylight for index in same_scale])
+        if same_scale := [index for index, one in enumerate(seen) if one.measured == measured]:
+            daylights = np.array([seen[index].daylight for index in same_scale])
             brightest = float(daylights[_quantile(daylights, weights[same_scale], 0.95)])
             enough = max(enough, _MORE_THAN_DAYLIGHT * brightest)
 
         votes: defaultdict[frozenset[str], float] = defaultdict(float)
-        for one, weight in zip(usable, weights.tolist(), strict=True):
+        for one, weight in zip(seen, weights.tolist(), strict=True):
             votes[frozenset(one.scene)] += weight
         lamps = max(votes, key=votes.__getitem__)
-        rows = [
-            index for index, one in enumerate(usable) if one.scene.keys() == lamps and is_known(one.scene)
-        ]
-        if not (known := [usable[index] for index in rows]):
+        rows = [index for index, one in enumerate(seen) if one.scene.keys() == lamps and is_known(one.scene)]
+        if not (known := [seen[index] for index in rows]):
             return Wish(dict.fromkeys(sorted(lamps), math.nan), math.nan, enough)
         levels = np.array([_wanted_lux(one, share, measured) for one in known])
         typical = _quantile(levels, weights[rows], 0.5)
         lux = float(levels[typical])
-        # A bare switch-on may give far more light than was needed.
-        enough = max(enough, lux if known[typical].chosen else lux / 2)
+        # Lamps that nobody has dimmed may give far more light than is needed.
+        is_picked = known[typical].chosen or min(known[typical].scene.values()) < 1
+        enough = max(enough, lux if is_picked else lux / 2)
         return Wish(known[typical].scene, lux, enough)
 
 
