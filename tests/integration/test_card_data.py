@@ -118,16 +118,16 @@ async def test_the_room_card_is_in_the_homes_unit(hass, freezer, ask):
     assert card["curves"]["price"] is None
 
 
-@pytest.mark.parametrize("options", [{"rated_power": 4}, {}])
-async def test_the_home_card_adds_up_the_rooms_savings(hass, freezer, ask, options):
+@pytest.mark.parametrize("prices", [{"flat_price": 0.3}, {}])
+async def test_the_home_card_adds_up_the_rooms_savings(hass, freezer, ask, prices):
     live_before(hass, at(12))
-    await open_den(hass, freezer, home={"flat_price": 0.3}, options=options)
+    await open_den(hass, freezer, home=prices, options={"rated_power": 4})
     assert (await ask("home"))["saving"] is None
 
     await wait(hass, freezer, hours=3.5)
 
     home, room = (await ask("home"))["saving"], (await ask("room", entity_id=DEN))["saving"]
-    assert (home["money"], home["share"]) == ((room["money"], None) if options else (None, room["share"]))
+    assert (home["money"], home["share"]) == ((room["money"], None) if prices else (None, room["share"]))
 
 
 async def test_a_card_is_told_why_it_gets_nothing(hass, freezer, ask, hass_read_only_user):

@@ -25,19 +25,24 @@ CARDS = [
 
 
 @pytest.fixture(scope="module")
-def home(tmp_path_factory, page):
+def requests(page):
+    urls = []
+    page.on("request", lambda request: urls.append(request.url))
+    return urls
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory, page, requests):
     instance = furnish(tmp_path_factory.mktemp("home"), rooms=1, days=21, state_days=15)
     instance.link_component()
     with instance:
         set_up_hearthwise(instance.client)
         add_dashboard(instance.client, [view("Cards", *CARDS)], "our-cards")
-        faults, requests = [], []
+        faults = []
         page.on("pageerror", lambda error: faults.append(f"{error.message} {error.stack}"))
-        page.on("request", lambda request: requests.append(request.url))
         page.goto(instance.address("our-cards"))
         yield instance
     assert [fault for fault in faults if "hearthwise" in fault] == []
-    assert [url for url in requests if not url.startswith((instance.url, "data:", "blob:"))] == []
     assert instance.complaints() == []
 
 
@@ -81,6 +86,13 @@ def test_the_chart_can_be_read_with_the_keyboard(home_card):
         chart.press("ArrowRight")
     expect(reading).to_contain_text(re.compile(r"Price€[\d.]+/kWh"))
     expect(reading).not_to_contain_text("Used")
+
+
+def test_nothing_is_loaded_from_outside(home, home_card, room_card, requests):
+    for card in (home_card, room_card):
+        expect(card.locator(".chart")).to_be_visible()
+
+    assert [url for url in requests if not url.startswith((home.url, "data:", "blob:"))] == []
 
 
 def test_the_room_card_shows_the_plan_and_the_learned_week(room_card):
@@ -149,6 +161,17 @@ def test_forgetting_asks_first(home, room_card):
 
     room_card.get_by_role("button", name="Forget").click()
     room_card.page.wait_for_function(f"{calls} == 1")
+
+
+def test_every_language_has_every_text(home, page):
+    (resource,) = home.client.command("lovelace/resources")
+
+    def placeholders(language):
+        module = resource["url"].replace("cards.js", f"languages/{language}.js")
+        texts = page.evaluate("async (url) => (await import(url)).default", module)
+        return {key: sorted(re.findall(r"{\w+}", text)) for key, text in texts.items()}
+
+    assert placeholders("de") == placeholders("fr") == placeholders("nl") == placeholders("en")
 
 
 def test_a_title_stays_text_and_a_wrong_entity_is_explained(home, page):

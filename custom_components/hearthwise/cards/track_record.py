@@ -43,6 +43,7 @@ class TrackRecord(Task[Home]):
             oldest = forecast.start - RECORD_HOURS * HOUR
             self._said = {start: bands for start, bands in self._said.items() if start >= oldest}
             self._note(forecast)
+            await self.async_week()  # so that a card needn't wait for the replay
             self.home.save()
 
     async def async_week(self) -> Floats:
