@@ -59,8 +59,9 @@ def measure(folder: Path, rooms: int) -> Figures:
             phases[label] = client.command("weight_probe", phase=name)
             return phases[label]
 
-        idle, imports, set_up = phase("idle", "hour"), phase("imports", "imports"), phase("set-up", "set_up")
-        first = phase("first plans", "settle")
+        idle, imports = phase("idle", "hour"), phase("imports", "imports")
+        phase("enabling", "enable")
+        set_up, first = phase("set-up", "set_up"), phase("first plans", "settle")
         modes = [f"select.{area}_mode" for area in areas]
         client.act("select.select_option", entity_id=modes, option="control")
         phase("taking control", "settle")

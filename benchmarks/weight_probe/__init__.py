@@ -4,10 +4,12 @@ import asyncio
 import time
 from collections.abc import Awaitable
 from typing import Any
+from unittest.mock import patch
 
 import probatio
 import psutil
 import time_machine
+from aiohttp.web import WebSocketResponse
 from homeassistant.components.websocket_api import async_register_command
 from homeassistant.components.websocket_api.connection import ActiveConnection
 from homeassistant.components.websocket_api.decorators import async_response, websocket_command
@@ -20,7 +22,7 @@ from homeassistant.loader import async_get_integration
 from .callbacks import CallbackTimer
 
 CONFIG_SCHEMA = config_validation.empty_config_schema("weight_probe")
-_JUMP = 10  # seconds, which no time-out is short enough to notice
+_JUMP = 10  # seconds
 
 
 class Probe:
@@ -33,6 +35,8 @@ class Probe:
         self._skipped = 0.0
         self._clock = time_machine.travel(time.time()).start()
         hass.loop.time = lambda: time.monotonic() + self._skipped  # type: ignore[method-assign]
+        # No client could answer a ping in time on that clock.
+        WebSocketResponse._pong_not_received = lambda _: None  # type: ignore[method-assign, assignment]
 
     async def measure(self, phase: Awaitable[None]) -> dict[str, Any]:
         cpu, wall = time.process_time(), time.perf_counter()
@@ -44,9 +48,15 @@ class Probe:
         integration = await async_get_integration(self._hass, "hearthwise")
         await integration.async_get_platforms((await integration.async_get_component()).PLATFORMS)  # type: ignore[attr-defined]
 
+    async def enable(self) -> None:
+        """Enable the entry, its devices and its entities, which is Home Assistant's work, but no more."""
+        entries = self._hass.config_entries
+        with patch.object(entries, "async_reload"):
+            await entries.async_set_disabled_by(entries.async_entries("hearthwise")[0].entry_id, None)
+
     async def set_up(self) -> None:
-        (entry,) = self._hass.config_entries.async_entries("hearthwise")
-        await self._hass.config_entries.async_set_disabled_by(entry.entry_id, None)
+        entries = self._hass.config_entries
+        await entries.async_setup(entries.async_entries("hearthwise")[0].entry_id)
 
     async def settle(self) -> None:
         await self._hass.async_block_till_done()

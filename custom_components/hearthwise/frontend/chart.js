@@ -13,16 +13,18 @@ const LANE_HEIGHTS = { price: 26, presence: 6 };
 
 /**
  * A series is {name, label, shape, curve, describe}, and `name` is also its CSS class. A band has a
- * `low` curve too. A lane is a series with no shape, named "price" or "presence".
+ * `low` curve too, and the far-off values of a `spiky` series don't stretch the axis.
+ * A lane is a series with no shape, named "price" or "presence".
  */
 export function chart({ width, now, series, lanes, unit, leastSpan, cursorStep, label, format, text }) {
   const hasValues = ({ curve }) => curve?.values.some((value) => value != null);
   [series, lanes] = [series.filter(hasValues), lanes.filter(hasValues)];
   if (!series.length) return null;
   const [start, end] = [now - DAY, now + DAY];
-  const x = (time) => LEFT + (width - LEFT) * Math.min(Math.max((time - start) / (end - start), 0), 1);
+  const x = (time) => LEFT + (width - LEFT) * clamp((time - start) / (end - start), 0, 1);
   const { ticks, digits } = roundTicks(...valueRange(series, leastSpan));
-  const y = (value) => TOP + (PLOT_HEIGHT * (ticks.at(-1) - value)) / (ticks.at(-1) - ticks[0]);
+  const y = (value) =>
+    TOP + (PLOT_HEIGHT * (ticks.at(-1) - clamp(value, ticks[0], ticks.at(-1)))) / (ticks.at(-1) - ticks[0]);
 
   let bottom = TOP + PLOT_HEIGHT;
   const laneDrawings = lanes.map((lane) => {
@@ -53,7 +55,7 @@ export function chart({ width, now, series, lanes, unit, leastSpan, cursorStep, 
   const tip = html("div", { class: "tip", role: "status" });
   let shown = now;
   function show(time) {
-    shown = Math.min(Math.max(Math.floor(time / cursorStep) * cursorStep, start), end - cursorStep);
+    shown = clamp(Math.floor(time / cursorStep) * cursorStep, start, end - cursorStep);
     const at = x(shown + cursorStep / 2);
     for (const [name, value] of Object.entries({ x1: at, x2: at, visibility: "visible" })) {
       cursor.setAttribute(name, value);
@@ -94,6 +96,8 @@ export function chart({ width, now, series, lanes, unit, leastSpan, cursorStep, 
   ];
 }
 
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
 const swatch = ({ name, shape = "lane" }) => html("i", { class: `swatch ${name} ${shape}` });
 
 function reading(series, time) {
@@ -104,13 +108,13 @@ function reading(series, time) {
 }
 
 function valueRange(series, leastSpan) {
+  const valuesOf = ({ curve, low, shape }) =>
+    [...curve.values, ...(low?.values ?? []), shape === "bars" ? 0 : null].filter((value) => value != null);
+  const steady = series.filter(({ spiky }) => !spiky).flatMap(valuesOf);
+  const [least, most] = [Math.min(...steady) - leastSpan, Math.max(...steady) + leastSpan];
   const values = series
-    .flatMap(({ curve, low, shape }) => [
-      ...curve.values,
-      ...(low?.values ?? []),
-      shape === "bars" ? 0 : null,
-    ])
-    .filter((value) => value != null);
+    .flatMap(valuesOf)
+    .filter((value) => !steady.length || (least <= value && value <= most));
   // An area needs some height under its lowest value.
   const low = Math.min(...values) - (series.some(({ shape }) => shape === "area") ? 0.3 : 0);
   return [low, Math.max(...values, low + leastSpan)];

@@ -118,7 +118,7 @@ export class RoomCard extends Card {
       now,
       series: [
         line("wish", "area"),
-        line("setpoint", "steps"),
+        { ...line("setpoint", "steps"), spiky: true }, // as when a window opens
         line("expected", "line"),
         line("measured", "line"),
       ],
