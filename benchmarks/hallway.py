@@ -3,7 +3,8 @@
     python benchmarks/hallway.py [--tuning]
 
 At each motion event with the light off, the controller decides whether to switch on. The truth is whether
-the light came on within a minute. It learns as it goes, and is scored on the last week.
+the light came on within a minute. The prediction alone ignores that a person's switching off holds until
+the room has been empty. It learns as it goes, and is scored on the last week.
 """
 
 import argparse
@@ -44,8 +45,8 @@ def read_events() -> list[tuple[float, str, bool]]:
     return events
 
 
-def replay(events: list[tuple[float, str, bool]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the time, our decision and the truth at each motion event with the light off."""
+def replay(events: list[tuple[float, str, bool]]) -> tuple[np.ndarray, ...]:
+    """Return the time, our decision, our prediction and the truth at each motion event with the light off."""
     learner = LightLearner([LIGHT], LISBON)
     controller = LightController(learner, dimmable=())
     switch_ons = [time for time, entity, is_on in events if entity == LIGHT and is_on] + [np.inf]
@@ -62,9 +63,9 @@ def replay(events: list[tuple[float, str, bool]]) -> tuple[np.ndarray, np.ndarra
         move = controller.decide(time)
         if entity == MOTION and is_on and not learner.scene:
             came_on = switch_ons[bisect.bisect_left(switch_ons, time)] - time <= MINUTE
-            rows.append((time, bool(move and move.scene), came_on))
-    times, decisions, truths = np.array(rows).T
-    return times, decisions.astype(bool), truths.astype(bool)
+            rows.append((time, bool(move and move.scene), controller.is_usual(time, arriving=False), came_on))
+    times, *flags = np.array(rows).T
+    return times, *(flag.astype(bool) for flag in flags)
 
 
 def scores(*, tuning: bool = False) -> dict[str, tuple[float, float, float]]:
@@ -73,11 +74,12 @@ def scores(*, tuning: bool = False) -> dict[str, tuple[float, float, float]]:
     start = events[-1][0] - WEEK
     if tuning:
         events, start = [event for event in events if event[0] < start], events[0][0] + 3 * DAY
-    times, ours, truths = replay(events)
+    times, ours, predicted, truths = replay(events)
     scored = times >= start
     print(f"{scored.sum()} motion events with the light off; it came on after {truths[scored].sum()}")
     policies = {
         "Hearthwise": ours,
+        "its prediction alone": predicted,
         "always": np.ones_like(ours),
         "whenever the sun is down": elevation(LISBON, times) < SUNSET_ELEVATION,
     }

@@ -1,16 +1,14 @@
 """Time from a motion sensor's state to the lamp's command inside Home Assistant, beside an automation's.
 
-    python -m benchmarks.motion_latency
+    pytest -qs benchmarks/motion_latency.py
 
 Each of 50 rooms has learned for four weeks, and has four lamps. The time is that to the last of them.
 """
 
 import math
 import statistics
-import sys
 import time
 
-import pytest
 from homeassistant.setup import async_setup_component
 
 from custom_components.hearthwise.runtime.state_store import with_renames
@@ -90,7 +88,3 @@ async def test_motion_to_command(hass, hass_storage):
                 f"\n{who:10} {clock:4} median {statistics.median(values):.2f} ms, worst {max(values):.2f} ms",
                 end="",
             )
-
-
-if __name__ == "__main__":
-    sys.exit(pytest.main([__file__, "-q", "-s", "--no-header", "--log-level=WARNING"]))

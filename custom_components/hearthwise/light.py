@@ -4,13 +4,13 @@ import math
 from statistics import fmean
 from typing import Any, override
 
-from homeassistant.components.light import (
+from homeassistant.components.light import LightEntity, LightEntityDescription
+from homeassistant.components.light.const import (
     ATTR_BRIGHTNESS,
     ATTR_TRANSITION,
-    LightEntity,
-    LightEntityDescription,
+    ColorMode,
+    LightEntityFeature,
 )
-from homeassistant.components.light.const import ColorMode, LightEntityFeature
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 

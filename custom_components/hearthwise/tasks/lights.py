@@ -260,7 +260,7 @@ class LightsTask(Task[Room]):
             if not lamp.available:
                 continue
             action, data = call_for(entity_id, level, fade, dimmable=dimmable)
-            expect = change and partial(lamp.expect, level=level, fade=fade or 0.0, change=change)
+            expect = partial(lamp.expect, level=level, fade=fade or 0.0, change=change) if change else None
             commands.append(
                 Command(entity_id, action, data, priority, time.time() + _DEADLINE, on_send=expect)
             )

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from homeassistant.components.light import ATTR_BRIGHTNESS, ATTR_TRANSITION
+from homeassistant.components.light.const import ATTR_BRIGHTNESS, ATTR_TRANSITION
 from homeassistant.const import (
     ATTR_DOMAIN,
     ATTR_ENTITY_ID,

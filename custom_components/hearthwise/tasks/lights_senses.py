@@ -4,7 +4,11 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from homeassistant.components.light import ATTR_BRIGHTNESS, ATTR_SUPPORTED_COLOR_MODES, brightness_supported
+from homeassistant.components.light.const import (
+    ATTR_BRIGHTNESS,
+    ATTR_SUPPORTED_COLOR_MODES,
+    COLOR_MODES_BRIGHTNESS,
+)
 from homeassistant.const import ATTR_ENTITY_ID, ATTR_GROUP_ENTITIES, Platform
 from homeassistant.core import HomeAssistant, State, split_entity_id
 from homeassistant.helpers import entity_registry as er
@@ -39,7 +43,8 @@ def find_lamps(hass: HomeAssistant, entity_ids: Iterable[str]) -> list[str]:
 
 
 def can_dim(state: State | None) -> bool:
-    return bool(state and brightness_supported(state.attributes.get(ATTR_SUPPORTED_COLOR_MODES)))
+    modes = state.attributes.get(ATTR_SUPPORTED_COLOR_MODES) if state else None
+    return not COLOR_MODES_BRIGHTNESS.isdisjoint(modes or ())
 
 
 class LightSenses:

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...history.clock import HOUR, MINUTE
 from ..swarm import Search, minimise
-from .stillness import SHORTEST_DELAY, Spell, fit_stillness
+from .stillness import SHORTEST_DELAY, Ending, Spell, fit_stillness
 
 LONGEST_DELAY = HOUR
 
@@ -16,6 +16,7 @@ LONGEST_DELAY = HOUR
 _DARKNESS_SECONDS = HOUR
 # A room that we hardly know gets at least this delay, shrinking with each spell that we see.
 _FIRST_DELAY, _TELLING_SPELLS = 15 * MINUTE, 30
+_RECENT_SWITCH_OFFS = 20
 # At twice the usual price this gives up 5% of the light, which is less than people notice.
 _DIMNESS = 10.0
 _LOWEST_LEVEL = 0.9
@@ -44,7 +45,14 @@ def plan_lights(spells: Sequence[Spell], hour: float, relative_price: float, las
         costs: Floats = waiting / HOUR + lighting
         return costs
 
-    shortest = max(SHORTEST_DELAY, _FIRST_DELAY * (1 - len(spells) / _TELLING_SPELLS))
-    low, high = np.array([[np.log(shortest), _LOWEST_LEVEL], [np.log(LONGEST_DELAY), 1.0]])
+    low, high = np.array([[np.log(_shortest_delay(spells)), _LOWEST_LEVEL], [np.log(LONGEST_DELAY), 1.0]])
     delay, level = minimise(cost, low, high, np.array([np.log(last.off_delay), last.level]), _SEARCH).position
     return LightPlan(round(float(np.exp(delay))), round(float(level), 2))
+
+
+def _shortest_delay(spells: Sequence[Spell]) -> float:
+    """Whatever the fit says, someone whom we have lately left in the dark twice keeps still for longer."""
+    switch_offs = [one for one in spells if one.ending in (Ending.ABSENT, Ending.PROTEST)]
+    protests = [one.seconds for one in switch_offs[-_RECENT_SWITCH_OFFS:] if one.ending == Ending.PROTEST]
+    outlasting = min(1.5 * sorted(protests)[-2], LONGEST_DELAY) if len(protests) > 1 else 0.0
+    return max(SHORTEST_DELAY, _FIRST_DELAY * (1 - len(spells) / _TELLING_SPELLS), outlasting)
