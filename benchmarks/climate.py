@@ -20,7 +20,7 @@ ABLATIONS = {
     "no_fuzzy": {"fuzzy": False},
     "plain_pso": {"boost": False},
 }
-UNTUNED_VARIANT = 5
+UNTUNED_VARIANT = 1
 
 
 def run(variants, ablations):

@@ -251,7 +251,7 @@ def test_two_days_in_control_save_money_keep_comfort_and_say_so():
     future = household(11)
     hour = local_time(future.times, ZONE).hour
     price = np.where((hour >= 17) & (hour < 21), 0.6, 0.2)
-    usual = lived_in(future, Room())
+    usual = lived_in(future, untouched := Room())
     ours = changed(
         usual, price=price, **{name: usual[name] for name in usual.columns if name != Channel.PRICE}
     )
@@ -278,6 +278,7 @@ def test_two_days_in_control_save_money_keep_comfort_and_say_so():
         (one[Channel.POWER] * price)[before.steps :].sum() * STEP / HOUR for one in (ours, usual)
     )
     assert bill < 0.9 * usual_bill
+    bill -= 0.2 * (5 * (room.walls - untouched.walls) + 0.8 * (room.air - untouched.air))  # heat left stored
     assert advice.saving.share == pytest.approx(1 - bill / usual_bill, abs=0.06)
     assert advice.saving.money == pytest.approx(usual_bill - bill, rel=0.4)
     assert advice.saving.hours_outside_comfort < 2

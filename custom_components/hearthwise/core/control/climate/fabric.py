@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats
+from ...history.clock import HOUR
 from .inputs import Direction
 from .lag import lag
 from .operation import Surroundings
@@ -61,6 +62,11 @@ class Fabric:
     def modes(self, air: float, structure: float, load: float) -> Floats:
         emitter = air + load * self.output * self.emitter_lag / self.emitter_storage
         return np.asarray(self._solution[1] @ np.array([air, structure, emitter]))
+
+    def outlasting(self, edges: Floats) -> Floats:
+        """Return the share of each period's heat that has yet to be felt when the last period ends."""
+        to_go = (edges[-1] - (edges[:-1] + edges[1:]) / 2) / HOUR
+        return np.asarray(np.exp(-np.outer(to_go, self.rates)) @ self.by_load / self.by_load.sum())
 
     def supply(self, outdoor: Floats) -> Floats:
         """Return what a load delivers in this weather, against the stated output."""

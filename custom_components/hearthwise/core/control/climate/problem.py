@@ -65,8 +65,7 @@ class Problem:
         device, fabric, hours = model.device, model.fabric, self.response.hours
         hardship, kelvin = model.hardship(horizon.surroundings.outdoor), fabric.by_load.sum()
         price = horizon.tariff.price / horizon.tariff.usual * hardship / hardship.mean() * kelvin
-        to_go = (horizon.edges[-1] - horizon.edges[1:]) / HOUR + hours / 2
-        outlasting = np.exp(-np.outer(to_go, fabric.rates)) @ fabric.by_load / kelvin
+        outlasting = fabric.outlasting(horizon.edges)
         self.linear = hours * (price - _STORED_WORTH * max(np.median(price), 0) * outlasting)
         self.square = hours * device.curve * price.clip(0)
 

@@ -36,6 +36,9 @@ class Ledger:
     kwh: float | None = None
     hours_outside: float = 0.0
     baseline_hours_outside: float = 0.0
+    # Heat that the room holds over the baseline's is paid for, but not used yet.
+    held_cost: float = 0.0
+    held_energy: float = 0.0
 
     def saving(self) -> Saving | None:
         if self.baseline_cost <= 0:
@@ -73,16 +76,22 @@ class Ledger:
             np.stack([by_period(sent), by_period(usual)])
         )
 
-        energy = (model.effort(loads, around.outdoor) * np.diff(edges) / HOUR)[:, -fresh:]
+        energy = model.effort(loads, around.outdoor) * np.diff(edges) / HOUR
+        held = float((energy[0] - energy[1]) @ model.fabric.outlasting(edges))
         fuel = tariff(outlook, past, edges, place, settings, direction)
         logged = by_period(past[Channel.PRICE])
         gas = settings.source is HeatSource.GAS and direction > 0
-        cost, baseline = energy @ np.where(gas | np.isnan(logged), fuel.price, logged)[-fresh:]
+        price = np.where(gas | np.isnan(logged), fuel.price, logged)
+        cost, baseline = energy[:, -fresh:] @ price[-fresh:]
+        spared = float((energy[1] - energy[0])[-fresh:].sum()) + held - self.held_energy
+        held_cost = held * float(np.median(price))
+        cost -= held_cost - self.held_cost
+        self.held_cost, self.held_energy = held_cost, held
         self.since = self.since or float(edges[-fresh - 1])
         self.cost += float(cost)
         self.baseline_cost += float(baseline)
         if device.peak:
-            self.kwh = (self.kwh or 0.0) + device.peak * float(energy[1].sum() - energy[0].sum())
+            self.kwh = (self.kwh or 0.0) + device.peak * spared
             if fuel.known:
                 self.money = (self.money or 0.0) + device.peak * float(baseline - cost)
 
