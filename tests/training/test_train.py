@@ -134,7 +134,7 @@ from distributed import LocalCluster
 from hearthwise.training.cli import app
 
 if __name__ == "__main__":
-    with LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
         app([*sys.argv[1:], "--scheduler", cluster.scheduler_address], standalone_mode=False)
         assert all(cluster.get_client().run(lambda: "jax" in sys.modules).values())
 """

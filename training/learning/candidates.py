@@ -7,7 +7,7 @@ from hearthwise.core.history.series import WEATHER, Kind
 
 from ..networks.examples import Hindcast
 
-_LEAST_KNOWN = 0.3  # share of the training period
+_LEAST_KNOWN = 0.3  # share of the training hours in which the target is known
 _NOT_AMOUNTS = {"condition": Encoding.CATEGORY, "wind_bearing": Encoding.ANGLE}
 
 
@@ -35,7 +35,7 @@ def _feature(hindcast: Hindcast, name: str) -> Feature | None:
     if name in _NOT_AMOUNTS and not ahead:
         return None
     encoding = _NOT_AMOUNTS.get(name, Encoding.NUMBER) if ahead else Encoding.LAGGED
-    values = series.values[slice(*hindcast.bounds[:2])]
+    values = series.values[hindcast.rows[hindcast.rows < hindcast.bounds[1]]]
     known = values[np.isfinite(values)].astype(float)
     if len(known) < _LEAST_KNOWN * len(values) or not 1e-6 < known.std() < 1e12:
         return None
