@@ -14,6 +14,7 @@ from ..core.history.log import HOME, Channel
 from ..core.history.series import ENERGY, History
 from ..runtime.home import Home
 from ..runtime.task import Task
+from ..runtime.worker import async_compute
 
 RECORD_HOURS = 7 * 24
 
@@ -60,9 +61,7 @@ class TrackRecord(Task[Home]):
         if origins := [origin for origin in origins if origin > first_known]:
             replay = Forecaster().forecasts
             with suppress(NoHistoryError):
-                for forecast in await self.hass.async_add_executor_job(
-                    replay, history, ENERGY, origins, _LEAD_HOURS
-                ):
+                for forecast in await async_compute(self.hass, replay, history, ENERGY, origins, _LEAD_HOURS):
                     self._note(forecast)
         return np.array([self._said.get(hour, _UNKNOWN) for hour in hours]).T
 

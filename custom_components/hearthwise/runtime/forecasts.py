@@ -18,6 +18,7 @@ from .catalogue import Key, catalogue, name_sources
 from .hours import RecentHours
 from .issues import set_issue
 from .scope import Scope
+from .worker import async_compute
 
 if TYPE_CHECKING:
     from .home import Home
@@ -78,7 +79,7 @@ class Forecasts:
         async with self._lock:
             if self._history is None:
                 return None
-            return await self._home.hass.async_add_executor_job(study, self._forecaster, self._history)
+            return await async_compute(self._home.hass, study, self._forecaster, self._history)
 
     def is_due(self, now: float) -> bool:
         return now // HOUR * HOUR != self.origin or self._steered != self._steered_rooms()
@@ -108,7 +109,7 @@ class Forecasts:
                 named[names[_ENERGY]] = Series(Kind.ENERGY, np.maximum(series[_ENERGY].values - ours, 0))
             return with_weather(History(start, home.place.time_zone, named), home.weather)
 
-        history = await home.hass.async_add_executor_job(assemble)
+        history = await async_compute(home.hass, assemble)
         self.series, self._history, self._names, self.origin = series, history, names, origin
         for scope in home.scopes:
             for key in [(scope.id, target.channel) for target in scope.targets]:
@@ -123,7 +124,7 @@ class Forecasts:
             return self._forecaster.forecast(*question, HOURS), self._forecaster.standing(*question)
 
         try:
-            self._forecasts[key], self._standings[key] = await self._home.hass.async_add_executor_job(predict)
+            self._forecasts[key], self._standings[key] = await async_compute(self._home.hass, predict)
         except NoHistoryError:
             self._forecasts.pop(key, None)
             self._standings.pop(key, None)

@@ -13,6 +13,7 @@ from ..core.history.journal import RETENTION_DAYS, JournalError
 from ..core.history.log import STEP, Past
 from ..core.history.series import History, Series
 from .catalogue import Key, Source, catalogue, channels_by_scope, name_sources, to_hours
+from .worker import async_compute
 
 if TYPE_CHECKING:
     from .home import Home
@@ -42,7 +43,7 @@ async def async_whole_history(home: "Home", now: float) -> History:
             min((int(one.argmax()) for one in known if one.any()), default=len(history)), len(history)
         )
 
-    return await home.hass.async_add_executor_job(trim)
+    return await async_compute(home.hass, trim)
 
 
 class RecentHours:
@@ -67,7 +68,7 @@ class RecentHours:
                 key: _advanced(series[key], passed, one, pasts[key[0]], end) for key, one in sources.items()
             }
 
-        self._series, self._end = await self._home.hass.async_add_executor_job(advance), end
+        self._series, self._end = await async_compute(self._home.hass, advance), end
         return start, self._series
 
     async def _async_read(self, sources: Mapping[Key, Source], start: int, end: int) -> dict[Key, Series]:
@@ -76,7 +77,7 @@ class RecentHours:
             series = await async_read_hours(self._home, sources, start, end)
         except JournalError:
             self._whole = False
-            return await self._home.hass.async_add_executor_job(to_hours, sources, _KEPT_HOURS, ())
+            return await async_compute(self._home.hass, to_hours, sources, _KEPT_HOURS, ())
         self._whole = self._home.journal.is_written
         return series
 

@@ -17,6 +17,7 @@ from ..core.history.clock import DAY, HOUR, WEEK
 from ..core.history.journal import DamagedJournalError, Journal, JournalError, NewerJournalError, Run
 from ..core.history.log import KEPT_STEPS, STEP, Log
 from .issues import set_issue
+from .worker import async_compute
 
 _TIDY_EVERY = 6 * HOUR
 _BACKUP_RUNNING: HassKey[bool] = HassKey(f"{DOMAIN}_backup_running")
@@ -61,7 +62,7 @@ class JournalKeeper:
 
         try:
             async with self._lock:
-                await self._hass.async_add_executor_job(load)
+                await async_compute(self._hass, load)
         except DamagedJournalError as error:
             await self._async_set_aside(error)
         except NewerJournalError as error:
@@ -90,7 +91,7 @@ class JournalKeeper:
         """Return what `digest` makes of the runs, in the executor. Raises JournalError."""
         await self.async_flush()
         try:
-            return await self._hass.async_add_executor_job(digest, self.journal.read(wanted, start, end))
+            return await async_compute(self._hass, digest, self.journal.read(wanted, start, end))
         except JournalError as error:
             await self._async_report(error)
             raise
@@ -106,7 +107,7 @@ class JournalKeeper:
                 while self._unwritten and id(self._unwritten[0]) in written:
                     self._unwritten.popleft()
                 if now - self._tidied >= _TIDY_EVERY:
-                    await self._hass.async_add_executor_job(self.journal.tidy, now, self._scopes)
+                    await async_compute(self._hass, self.journal.tidy, now, self._scopes)
                     self._tidied = now
             except JournalError as error:
                 await self._async_report(error)

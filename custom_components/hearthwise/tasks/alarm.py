@@ -14,6 +14,7 @@ from ..core.history.log import Channel
 from ..core.history.series import Kind
 from ..home.probes import Probe
 from ..runtime.task import Target, Task
+from ..runtime.worker import async_compute
 
 if TYPE_CHECKING:
     from ..runtime.home import Home
@@ -57,8 +58,8 @@ class AlarmTask(Task["Home"]):
             if forecast and 0 <= (hour := int((now - forecast.start) // HOUR)) < len(forecast.value):
                 expected[channel] = float(forecast.value[hour])
         someone_home = self.home.flag(Channel.SOMEONE_HOME)
-        self.suggestion = suggestion = await self.hass.async_add_executor_job(
-            suggest, now, self.home.past(), someone_home, expected, self.home.place.time_zone
+        self.suggestion = suggestion = await async_compute(
+            self.hass, suggest, now, self.home.past(), someone_home, expected, self.home.place.time_zone
         )
 
         panel = state.state if (state := self.hass.states.get(self._panel)) else None

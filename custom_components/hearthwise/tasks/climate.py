@@ -29,6 +29,7 @@ from ..home.probes import Probe
 from ..home.thermostats import is_available, read_thermostat, setting_in, thermostat_probes
 from ..runtime.room import Room
 from ..runtime.task import Target, Task
+from ..runtime.worker import async_compute
 from .climate_repairs import report_problems
 from .climate_setup import rules_of, settings_of
 
@@ -150,7 +151,7 @@ class ClimateTask(Task[Room]):
             return ask(advisor), advisor.stored()
 
         async with self._advisor_lock:
-            answer, self._advisor_state = await self.hass.async_add_executor_job(in_worker)
+            answer, self._advisor_state = await async_compute(self.hass, in_worker)
         return answer
 
     async def async_teach(self, change: Callable[[Advisor], object]) -> None:

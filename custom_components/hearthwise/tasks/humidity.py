@@ -25,6 +25,7 @@ from ..core.history.series import Kind
 from ..home.probes import Probe
 from ..runtime.room import Room
 from ..runtime.task import Target, Task
+from ..runtime.worker import async_compute
 from .humidity_devices import (
     THEIRS,
     Device,
@@ -145,7 +146,7 @@ class HumidityTask(Task[Room]):
         if now >= self._plain_until and not (plan and plan.is_fresh(now, controller.way, room.someone_home)):
             wanted = controller.wanted(plan_edges(now)[:-1])
             inputs = (wanted, room.humidity, room.someone_home, self.scope.past(), self.scope.outlook)
-            plan = await self.hass.async_add_executor_job(self._planner.plan, now, controller.way, *inputs)
+            plan = await async_compute(self.hass, self._planner.plan, now, controller.way, *inputs)
             controller.plan = plan if now >= self._plain_until else None
         self._act(time.time())
 

@@ -26,6 +26,7 @@ from ..home.probes import Probe
 from ..home.readings import is_on
 from ..runtime.room import Room
 from ..runtime.task import Target, Task
+from ..runtime.worker import async_compute
 from .lights_calls import Request, call_for, is_lamp_call, overhear
 from .lights_past import async_learn_from_recorder
 from .lights_senses import LightSenses, find_lamps
@@ -163,7 +164,7 @@ class LightsTask(Task[Room]):
         if outlook.price and (usual := usual_price(outlook, self.home.past())):
             price = round(float(np.nan_to_num(outlook.price.at(np.array(now)) / usual, nan=1.0)), 1)
         if (inputs := (learner.spells, int(learner.hour(now)) + 0.5, price)) != self._planned_from:
-            controller.plan = await self.hass.async_add_executor_job(plan_lights, *inputs, controller.plan)
+            controller.plan = await async_compute(self.hass, plan_lights, *inputs, controller.plan)
             self._planned_from = inputs
 
     @callback

@@ -11,6 +11,7 @@ from ..core.history.log import STEP, Channel
 from ..core.history.series import Kind
 from ..runtime.room import Room
 from ..runtime.task import Target, Task
+from ..runtime.worker import async_compute
 
 
 class PresenceTask(Task[Room]):
@@ -37,4 +38,4 @@ class PresenceTask(Task[Room]):
                 self._model.forecast(now, past, times, someone_home, motion, outlook).occupied.mean()
             )
 
-        self.chance = await self.hass.async_add_executor_job(predict)
+        self.chance = await async_compute(self.hass, predict)

@@ -1,0 +1,31 @@
+"""The one thread that plans and forecasts.
+
+On Home Assistant's shared executor the jobs would land on many threads, each of which keeps the memory of its
+largest job, and several could compete with the event loop at once.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from homeassistant.const import EVENT_HOMEASSISTANT_CLOSE
+from homeassistant.core import Event, HomeAssistant
+from homeassistant.helpers.singleton import singleton
+
+from ..const import DOMAIN
+
+
+async def async_compute[*Arguments, T](
+    hass: HomeAssistant, job: Callable[[*Arguments], T], *arguments: *Arguments
+) -> T:
+    return await hass.loop.run_in_executor(_worker(hass), job, *arguments)
+
+
+@singleton(f"{DOMAIN}_worker")
+def _worker(hass: HomeAssistant) -> ThreadPoolExecutor:
+    worker = ThreadPoolExecutor(1, DOMAIN)
+
+    async def shut_down(_: Event) -> None:
+        await hass.async_add_executor_job(worker.shutdown)
+
+    hass.bus.async_listen_once(EVENT_HOMEASSISTANT_CLOSE, shut_down)
+    return worker
