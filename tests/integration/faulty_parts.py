@@ -212,9 +212,7 @@ class Lights(Part):
         return self._is_moving
 
     def switch(self):
-        # Switching off while our own off is still on its way can't be told from its answer.
-        is_racing = self.lamp.is_on and self.asked_lately(self.lamp)[-1:] == ["off"]
-        if self.home.is_within_reach(self.lamp) and not is_racing:
+        if self._is_within_reach():
             self.lamp.press(not self.lamp.is_on)
             self._switch_ons += self.lamp.is_on
             self._settled, self._settled_at = None if self.lamp.is_on else "off", time.time()
@@ -227,12 +225,17 @@ class Lights(Part):
             *(one for one in self.asked_lately(self.lamp) if one not in ("on", "off")),
         ]
         free = [level for level in range(60, 250, 10) if all(abs(level - one) > 8 for one in taken)]
-        if self.home.is_within_reach(self.lamp) and self.lamp.is_on:
+        if self._is_within_reach() and self.lamp.is_on:
             self.lamp.press(True, level := self.rng.choice(free))
             self._chosen.add(level)
             self._settled, self._settled_at = level, time.time()
             return level
         return None
+
+    def _is_within_reach(self):
+        """Dimming or switching off while our own off is on its way can't be told from its fade."""
+        is_racing = self.lamp.is_on and self.asked_lately(self.lamp)[-1:] == ["off"]
+        return self.home.is_within_reach(self.lamp) and not is_racing
 
     def _is_empty(self, when):
         return when - max(self._quiet_since, self._settled_at) >= MINUTE
