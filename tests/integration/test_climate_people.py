@@ -96,6 +96,16 @@ async def test_setting_the_rooms_entity_reaches_every_thermostat_and_is_one_less
     assert (first.sent, second.sent, lessons(hass), hold_end(hass)) == ([22], [22], [22], at(14))
 
 
+async def test_turning_back_to_our_last_value_is_a_person_too(hass, freezer):
+    device, _ = await open_den(hass, freezer, start=at(12))
+    await pin(hass, 23)
+    await wait_until(hass, freezer, at(13, 25))
+    await turn(hass, device, 19)
+    await wait_until(hass, freezer, at(13, 34))
+    await turn(hass, device, 23)
+    assert hold_end(hass) == at(15, 34)
+
+
 async def test_a_late_echo_is_ours_and_another_value_is_a_person(hass, freezer):
     device, _ = await open_den(hass, freezer)
     await pin(hass, 23)

@@ -138,6 +138,15 @@ async def test_a_late_echo_is_ours(hass, freezer, plug):
     assert (plug.sent, status(hass), shown(hass, "humidity")) == (["on"], "following_wish", 45)
 
 
+async def test_several_late_echoes_around_a_restart_are_all_ours(hass, freezer, plug):
+    plug.echo_delay = 420
+    entry = await bedroom(hass, humidifier=plug, humidity=30)
+    await wait(hass, freezer, minutes=1)
+    await reload(hass, entry)
+    await wait(hass, freezer, minutes=20)
+    assert (plug.sent, status(hass)) == (["on", "off", "on"], "following_wish")
+
+
 async def test_what_a_person_switched_off_stays_off_until_they_turn_the_room_on(hass, freezer, plug):
     entry = await bedroom(hass, humidifier=plug, humidity=30)
     # We stop and start it first, so that their "off" equals a recent command of ours.

@@ -22,6 +22,7 @@ THEIRS = (Cause.PERSON, Cause.PROGRAMME)
 
 _COARSEST_ROUNDING = 5.0
 _WORTH_A_WRITE = 3.0
+_MOST_UNANSWERED = 3
 
 
 def target_of(state: State) -> float:
@@ -53,10 +54,15 @@ class Device(ABC):
         self.failing = False  # its last call was refused
         self.held_until: float = stored.get("held_until", 0.0)
         self._power = Witness(0.0, stored=stored.get("power"))
-        self._awaited: bool | None = stored.get("awaited")  # what we asked for, until the device shows it
+        # What we asked for, oldest first, until the device shows it.
+        self._unanswered: list[bool] = list(stored.get("unanswered", ()))
 
     def stored(self) -> dict[str, Any]:
-        return {"held_until": self.held_until, "power": self._power.stored(), "awaited": self._awaited}
+        return {
+            "held_until": self.held_until,
+            "power": self._power.stored(),
+            "unanswered": list(self._unanswered),
+        }
 
     @property
     def rules(self) -> Rules:
@@ -72,7 +78,7 @@ class Device(ABC):
 
     @property
     def may_be_on(self) -> bool:
-        return self.on or (self.available and self._awaited is True)
+        return self.on or (self.available and self._unanswered[-1:] == [True])
 
     @property
     def running(self) -> bool:
@@ -102,11 +108,13 @@ class Device(ABC):
         """Take the device's state, and return who switched it."""
         self.state = state
         cause = self._power.report(float(self.on) if self.available else None, origin, now)
-        if cause is Cause.ECHO and self._awaited is None:
+        if cause is Cause.ECHO and self.on not in self._unanswered:
             # With only two values, a press of the button would often match a command that is long answered.
             cause = Cause.PERSON
-        if self.available and (self._awaited == self.on or cause in THEIRS):
-            self._awaited = None
+        if cause is Cause.ECHO:
+            del self._unanswered[: self._unanswered.index(self.on) + 1]
+        elif cause in THEIRS or (self.available and self._unanswered == [self.on]):
+            self._unanswered = []
         return cause
 
     def stop(self, priority: Priority) -> list[Command]:
@@ -114,7 +122,9 @@ class Device(ABC):
 
     def switch(self, on: bool, priority: Priority) -> Command:
         def on_send(now: float) -> None:
-            self._awaited = on
+            # A refused call will never be answered, and a repeated one only once.
+            earlier = [] if self.failing else self._unanswered[-_MOST_UNANSWERED:]
+            self._unanswered = earlier if earlier[-1:] == [on] else [*earlier, on]
             self._power.expect(float(on), now)
             self._note_switching(on)
 
@@ -193,7 +203,7 @@ class Hygrostat(Device):
     @override
     def see(self, state: State | None, origin: Origin, now: float) -> Cause:
         cause = super().see(state, origin, now)
-        if cause in THEIRS or (self.on and self._awaited is None):
+        if cause in THEIRS or (self.on and not self._unanswered):
             self.parked = False
         return cause
 
