@@ -79,7 +79,7 @@ def main():
     arguments = parser.parse_args()
     table = run(arguments.variants, arguments.only)
     print(table.pivot_table(["saving", "discomfort"], "house", "ablation").round(3).to_string(), end="\n\n")
-    by_variant = table.groupby(["ablation", "variant"], sort=False).apply(summarise)
+    by_variant = table.groupby(["ablation", "variant"], sort=False).apply(summarise, include_groups=False)
     print(by_variant.groupby("ablation", sort=False).mean().round(3).to_string())
     if arguments.json:
         arguments.json.write_text(json.dumps(prediction_ablation(table), indent=2))
