@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from homeassistant.config_entries import ConfigEntryDisabler
+from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
 from custom_components.hearthwise.core.control.climate.advisor import Advisor
@@ -138,7 +139,14 @@ async def test_a_renamed_thermostat_keeps_its_hold_and_is_not_handed_back(hass, 
 
 @pytest.mark.parametrize(
     ("way_out", "asleep"),
-    [("watch", 17), ("watch", 23), ("disable", 17), ("remove", 23), ("remove room", 17)],
+    [
+        ("watch", 17),
+        ("watch", 23),
+        ("disable", 17),
+        ("remove", 23),
+        ("remove room", 17),
+        ("disable room", 17),
+    ],
 )
 async def test_leaving_control_makes_one_write_of_the_awake_wish(hass, freezer, way_out, asleep):
     device, entry = await set_back(hass, freezer, asleep)
@@ -146,6 +154,10 @@ async def test_leaving_control_makes_one_write_of_the_awake_wish(hass, freezer, 
         await set_mode(hass, "den", "watch")
     elif way_out == "disable":
         await hass.config_entries.async_set_disabled_by(entry.entry_id, ConfigEntryDisabler.USER)
+    elif way_out == "disable room":
+        devices = dr.async_get(hass)
+        room = er.async_get(hass).async_get("select.den_mode").device_id
+        devices.async_update_device(room, disabled_by=dr.DeviceEntryDisabler.USER)
     elif way_out == "remove":
         await hass.config_entries.async_remove(entry.entry_id)
     else:

@@ -67,7 +67,15 @@ def dialog_of(page):
 
 
 def open_the_integration(home, page):
-    page.goto(f"{home.url}/config/integrations/integration/hearthwise")
+    """On a busy machine the page has been seen without its buttons, so load it until they are there."""
+
+    def opened():
+        page.goto(f"{home.url}/config/integrations/integration/hearthwise")
+        with suppress(AssertionError):
+            expect(page.get_by_role("button", name="Add room")).to_be_visible(timeout=15_000)
+            return True
+
+    wait_for(opened, "the integration's page")
 
 
 def choose_from_the_menu(page, item):

@@ -71,9 +71,12 @@ def trial_backend(scheduler: str | None) -> Iterator[str]:
         return
     try:
         from distributed import Client
+        from distributed.comm import normalize_address, resolve_address
     except ImportError as error:
         raise UserError("--scheduler needs Dask. Install Hearthwise with its 'dask' extra.") from error
     try:
+        # A client starts its thread before it reads the address, and leaves it running if that is wrong.
+        resolve_address(normalize_address(scheduler))
         client = Client(scheduler, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise UserError(f"No Dask scheduler answers at {scheduler}: {error}") from error

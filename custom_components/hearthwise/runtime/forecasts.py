@@ -1,7 +1,7 @@
 """Every target's forecast, made anew each hour."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -46,7 +46,6 @@ class Forecasts:
         self.origin = 0
         self.series: Mapping[Key, Series] = {}
         """The hours up to `origin`, as they were measured."""
-        self._history: History | None = None
 
     def get(self, scope: Scope, channel: str) -> Forecast | None:
         """Return the forecast from this hour on, once there is any history to make it from."""
@@ -73,13 +72,6 @@ class Forecasts:
             and standing.network_serves
             and (forecast := self.get(scope, target.channel))
         }
-
-    async def async_study[T](self, study: Callable[[Forecaster, History], T]) -> T | None:
-        """Run `study` in the executor, on what the current forecasts were made from."""
-        async with self._lock:
-            if self._history is None:
-                return None
-            return await async_compute(self._home.hass, study, self._forecaster, self._history)
 
     def is_due(self, now: float) -> bool:
         return now // HOUR * HOUR != self.origin or self._steered != self._steered_rooms()
@@ -110,7 +102,7 @@ class Forecasts:
             return with_weather(History(start, home.place.time_zone, named), home.weather)
 
         history = await async_compute(home.hass, assemble)
-        self.series, self._history, self._names, self.origin = series, history, names, origin
+        self.series, self._names, self.origin = series, names, origin
         for scope in home.scopes:
             for key in [(scope.id, target.channel) for target in scope.targets]:
                 await self._async_forecast(history, key)

@@ -56,7 +56,9 @@ def _learnable(kind: Kind, slots: Integers, evidence: Evidence, truth: Floats) -
     known = np.isfinite(truth - guess)
     miss = np.where(known, truth - guess, 0)
     if kind is Kind.ENERGY:
-        miss = miss.clip(-_LARGEST_MISS * scale, _LARGEST_MISS * scale)
+        # A load on a timer has no scale to speak of, and must still be learned from.
+        largest = np.fmax(_LARGEST_MISS * scale, guess / 2)
+        miss = miss.clip(-largest, largest)
     rows = np.concatenate([evidence.clues, miss[:, None]], axis=1) * known[:, None]
     # Each hour is the outcome of five origins, so a third of them is plenty for the bounds.
     origin, lead = np.nonzero(known & ((slots[:, None] // _EVERY + LEAD) % 3 == 0))
