@@ -71,7 +71,7 @@ def trial_backend(scheduler: str | None) -> Iterator[str]:
         return
     try:
         from distributed import Client
-        from distributed.comm import normalize_address, resolve_address
+        from distributed.comm.addressing import normalize_address, resolve_address
     except ImportError as error:
         raise UserError("--scheduler needs Dask. Install Hearthwise with its 'dask' extra.") from error
     try:
