@@ -1,5 +1,6 @@
 """What the home and a room have in common: channels, tasks, stored state and entities to update."""
 
+import asyncio
 import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -129,6 +130,7 @@ class Scope:
                 self._failing.add(task.key)
             else:
                 self._failing.discard(task.key)
+            await asyncio.sleep(0)
         self.notify()
 
     async def async_stop(self) -> None:

@@ -6,10 +6,12 @@ largest job, and several could compete with the event loop at once.
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 from homeassistant.const import EVENT_HOMEASSISTANT_CLOSE
 from homeassistant.core import Event, HomeAssistant
 from homeassistant.helpers.singleton import singleton
+from threadpoolctl import ThreadpoolController
 
 from ..const import DOMAIN
 
@@ -17,7 +19,18 @@ from ..const import DOMAIN
 async def async_compute[*Arguments, T](
     hass: HomeAssistant, job: Callable[[*Arguments], T], *arguments: *Arguments
 ) -> T:
-    return await hass.loop.run_in_executor(_worker(hass), job, *arguments)
+    return await hass.loop.run_in_executor(_worker(hass), _on_one_core, job, *arguments)
+
+
+def _on_one_core[*Arguments, T](job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """Our matrices are small. BLAS would keep every core spinning, and finish no sooner."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        return job(*arguments)
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 @singleton(f"{DOMAIN}_worker")
