@@ -9,6 +9,7 @@ import numpy as np
 from homeassistant.util import dt as dt_util
 
 from ..const import CONF_POWER_SENSOR
+from ..core.arrays import Floats
 from ..core.control.outlook import Curve
 from ..core.forecast.forecaster import Forecast, Forecaster, NoHistoryError, Standing
 from ..core.history.clock import DAY, HOUR
@@ -42,6 +43,7 @@ class Forecasts:
         self._standings: dict[Key, Standing] = {}
         self._names: dict[Key, str] = {}
         self._steered: list[Room] = []
+        self._planned: dict[str, Floats] = {}
         self._lock = asyncio.Lock()
         self.origin = 0
         self.series: Mapping[Key, Series] = {}
@@ -50,8 +52,8 @@ class Forecasts:
     def get(self, scope: Scope, channel: str) -> Forecast | None:
         """Return the forecast from this hour on, once there is any history to make it from."""
         forecast = self._forecasts.get((scope.id, channel))
-        if forecast and self._steered and (scope.id, channel) == _ENERGY:
-            planned = sum(_planned_energy(room, forecast) for room in self._steered)
+        if forecast and self._planned and (scope.id, channel) == _ENERGY:
+            planned = sum(self._planned.values())
             return Forecast(
                 forecast.start, forecast.value + planned, forecast.low + planned, forecast.high + planned
             )
@@ -72,6 +74,11 @@ class Forecasts:
             and standing.network_serves
             and (forecast := self.get(scope, target.channel))
         }
+
+    def follow_plan(self, scope: Scope) -> None:
+        """Take a room's latest plan into the energy forecast."""
+        if scope.id in self._planned:
+            self._planned[scope.id] = _planned_energy(scope, self.origin)
 
     def is_due(self, now: float) -> bool:
         return now // HOUR * HOUR != self.origin or self._steered != self._steered_rooms()
@@ -108,6 +115,7 @@ class Forecasts:
                 await self._async_forecast(history, key)
             if scope is home:
                 self._steered = steered
+                self._planned = {room.id: _planned_energy(room, origin) for room in steered}
             scope.notify()
 
     async def _async_forecast(self, history: History, key: Key) -> None:
@@ -159,17 +167,15 @@ def with_weather(history: History, weather: Mapping[str, Curve]) -> History:
     return replace(extended, series={**extended.series, **ahead})
 
 
-def _planned_power(room: "Room") -> Curve | None:
+def _planned_power(room: Scope) -> Curve | None:
     return next(filter(None, (task.planned_power() for task in room.tasks)), None)
 
 
-def _planned_energy(room: "Room", forecast: Forecast) -> np.ndarray:
+def _planned_energy(room: Scope, origin: int) -> Floats:
     """Return a room's kWh for each hour. Outside its plan, the same time of day inside it stands in."""
     if (power := _planned_power(room)) is None:
         return np.zeros(HOURS)
-    times = forecast.times[:, None] + np.arange(STEP / 2, HOUR, STEP)
+    times = origin + np.arange(STEP / 2, HOURS * HOUR, STEP).reshape(HOURS, -1)
     span = min(power.edges[-1] - power.edges[0], DAY)
-    energy: np.ndarray = np.nan_to_num(power.at(power.edges[0] + (times - power.edges[0]) % span)).mean(
-        axis=1
-    )
+    energy: Floats = np.nan_to_num(power.at(power.edges[0] + (times - power.edges[0]) % span)).mean(axis=1)
     return energy

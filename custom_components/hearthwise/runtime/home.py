@@ -80,6 +80,7 @@ class Home(Scope):
             room_stored = await room.store.async_load() or {}
             room.restore(room_stored)
             self._build_tasks(room, room_tasks, room_stored)
+            await asyncio.sleep(0)
         for gone in set(stored.get("rooms", ())) - set(self.rooms):
             await StateStore(self.hass, gone).async_remove()
         self._meters_read = stored.get("meters")
@@ -144,11 +145,14 @@ class Home(Scope):
         for room in self.rooms.values():
             await room.async_hand_back_if_dropped()
             await room.async_stop()
+            await asyncio.sleep(0)
         await super().async_stop()
         await self.dispatcher.async_stop()
         await self.journal.async_flush()
         for scope in self.scopes:
-            await scope.store.async_save(with_renames(scope.stored(), self.renames))
+            stored = scope.stored()
+            await scope.store.async_save(with_renames(stored, self.renames) if self.renames else stored)
+            await asyncio.sleep(0)
 
     async def async_hand_back_after_stop(self) -> None:
         """Home Assistant only tells us that it is removing the entry once it has unloaded it."""
@@ -210,6 +214,7 @@ class Home(Scope):
             report_missing_entities(scope)
             log_outages(scope, self._unavailable)
             await scope.async_cycle(dt_util.utcnow().timestamp())
+            self.forecasts.follow_plan(scope)
             await asyncio.sleep(0)
 
     async def _async_look_ahead(self, now: float) -> None:

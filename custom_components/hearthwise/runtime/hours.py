@@ -89,7 +89,7 @@ def _advanced(old: Series, passed: int, source: Source, past: Past, end: int) ->
     if count := min(stop, len(logged)):
         steps[stop - count : stop] = logged[-count:]
     new, kept = source.hourly(steps), slice(passed, passed + _KEPT_HOURS - _REVISED_HOURS)
-    values = np.append(old.values[kept], new.values)
+    values = np.concatenate([old.values[kept], new.values], dtype=np.float32)
     if old.closing is None or new.closing is None:
         return Series(new.kind, values)
-    return Series(new.kind, values, np.append(old.closing[kept], new.closing))
+    return Series(new.kind, values, np.concatenate([old.closing[kept], new.closing], dtype=np.float32))

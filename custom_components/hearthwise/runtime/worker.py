@@ -4,6 +4,7 @@ On Home Assistant's shared executor the jobs would land on many threads, each of
 largest job, and several could compete with the event loop at once.
 """
 
+import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -19,6 +20,8 @@ from ..const import DOMAIN
 async def async_compute[*Arguments, T](
     hass: HomeAssistant, job: Callable[[*Arguments], T], *arguments: *Arguments
 ) -> T:
+    # A quick job may be done before it is awaited, and its caller would then never yield.
+    await asyncio.sleep(0)
     return await hass.loop.run_in_executor(_worker(hass), _on_one_core, job, *arguments)
 
 
