@@ -8,7 +8,6 @@ from hearthwise.core.history.series import ENERGY, WEATHER, History, Kind, Serie
 
 CAUSES = {"humidity", "precipitation"}
 LATE_CAUSE = "wind_speed"
-NOISE = {"pressure", "cloud_coverage", "radon"}
 
 
 def table(days, seed=0, draughty_from=None):

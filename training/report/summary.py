@@ -38,14 +38,19 @@ def summary_row(outcome: Outcome) -> tuple[str, ...]:
 
 def print_summary(outcomes: Sequence[Outcome], console: Console) -> None:
     table = Table(
-        *(Column(heading, overflow="fold") for heading in HEADINGS),
+        Column(HEADINGS[0], overflow="fold"),
+        *HEADINGS[1:-1],
         box=box.SIMPLE_HEAD,
         caption="Errors are the RMSE of day-ahead forecasts in the test period.",
         caption_justify="left",
     )
     targets_by_advice = defaultdict(list)
     for outcome in outcomes:
-        table.add_row(*map(Text, summary_row(outcome)))
+        *cells, features = summary_row(outcome)
+        table.add_row(*map(Text, cells))
+        if outcome.model.inputs and outcome.model.inputs.series:
+            # As a column, they would squeeze the targets' names on a narrow terminal.
+            targets_by_advice[f"its network reads {features}."].append(outcome.target)
         if outcome.advice:
             targets_by_advice[outcome.advice].append(outcome.target)
     console.print(table)
