@@ -1,7 +1,7 @@
 """How entities' states become a journal channel. Live states and recorded ones take the same path."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
@@ -56,3 +56,12 @@ class Trace:
         done = max(int(np.searchsorted(times, edges[-1], side="right")) - 1, 0)
         del self._times[:done], self._values[:done]
         return (closing_by_step if self.probe.closing else mean_by_step)(times, values, edges)
+
+
+def by_entity(traces: Iterable[Trace]) -> dict[str, list[Trace]]:
+    """Return the traces that read each entity."""
+    readers: dict[str, list[Trace]] = {}
+    for trace in traces:
+        for entity_id in trace.probe.entity_ids:
+            readers.setdefault(entity_id, []).append(trace)
+    return readers

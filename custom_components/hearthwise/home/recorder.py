@@ -12,7 +12,7 @@ from homeassistant.util.dt import utc_from_timestamp
 from ..core.arrays import Floats, Integers
 from ..core.history.clock import DAY, HOUR
 from ..core.history.log import STEP
-from .probes import Probe, Trace
+from .probes import Probe, Trace, by_entity
 from .readings import CORE_UNITS
 
 _PAGE = 2 * DAY
@@ -90,10 +90,7 @@ def _from_statistics(hass: HomeAssistant, probe: Probe, edges: Integers) -> tupl
 
 def _from_states(hass: HomeAssistant, probes: Sequence[Probe], edges: Integers) -> dict[str, Floats]:
     traces = [Trace(probe) for probe in probes]
-    readers: dict[str, list[Trace]] = {}
-    for trace in traces:
-        for entity_id in trace.probe.entity_ids:
-            readers.setdefault(entity_id, []).append(trace)
+    readers = by_entity(traces)
     restarted = get_instance(hass).recorder_runs_manager.recording_start.timestamp()
     last_alive = float(edges[0])
     for time, state in recorded_states(hass, list(readers), edges[0], edges[-1]):

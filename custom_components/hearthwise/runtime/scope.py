@@ -12,7 +12,7 @@ from homeassistant.helpers.event import async_track_state_change_event
 from ..const import LOGGER
 from ..core.history.journal import Run
 from ..core.history.log import KEPT_STEPS, STEP, Log, Past
-from ..home.probes import Probe, Trace
+from ..home.probes import Probe, Trace, by_entity
 from .state_store import StateStore
 
 if TYPE_CHECKING:
@@ -91,10 +91,9 @@ class Scope:
     async def async_start(self, now: float) -> None:
         self._open_step = int(now // STEP)
         self._traces = {probe.channel: Trace(probe) for probe in self.probes}
-        readers: dict[str, list[Trace]] = {}
-        for trace in self._traces.values():
-            for entity_id in trace.probe.entity_ids:
-                readers.setdefault(entity_id, []).append(trace)
+        readers = by_entity(self._traces.values())
+        for entity_id, traces in readers.items():
+            for trace in traces:
                 trace.add(self._open_step * STEP, entity_id, self.hass.states.get(entity_id))
 
         @callback
