@@ -78,6 +78,11 @@ class Examples:
     start: int  # the time of row 0
     time_zone: str
 
+    def __sizeof__(self) -> int:
+        # joblib sends a large argument to a Dask cluster once for all trials, under a new key. Its `scatter`
+        # option reuses one key instead, so the release of the last copy can cancel the next trials.
+        return self.everything.inputs.nbytes
+
     @property
     def end(self) -> int:
         return self.start + HOUR * self.bounds[-1]

@@ -38,8 +38,7 @@ class Laboratory:
     def run(self, trials: Sequence[Trial]) -> list[list[Trained]]:
         results = [self._recall(trial) for trial in trials]
         waiting = [index for index, result in enumerate(results) if not result]
-        shared = {"scatter": [self.examples]} if self.backend == "dask" else {}
-        with joblib.parallel_config(self.backend, **shared):
+        with joblib.parallel_config(self.backend):
             parallel = joblib.Parallel(n_jobs=-1, return_as="generator", batch_size=1)
         runs = parallel(joblib.delayed(run_trial)(trials[index], self.examples) for index in waiting)
         for result, index in zip(runs, waiting, strict=True):
