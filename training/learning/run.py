@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -70,7 +71,8 @@ def trial_backend(scheduler: str | None) -> Iterator[str]:
         yield "threading"
         return
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
         from distributed.comm.addressing import normalize_address, resolve_address
     except ImportError as error:
         raise UserError("--scheduler needs Dask. Install Hearthwise with its 'dask' extra.") from error
@@ -81,7 +83,12 @@ def trial_backend(scheduler: str | None) -> Iterator[str]:
     except (OSError, ValueError) as error:
         raise UserError(f"No Dask scheduler answers at {scheduler}: {error}") from error
     with client:
-        yield "dask"
+        try:
+            yield "dask"
+        except (CancelledError, CommClosedError, KilledWorker) as error:
+            raise UserError(
+                f"The Dask cluster at {scheduler} lost a trial. Run the same command again to resume."
+            ) from error
 
 
 def keep_compiled_code() -> None:
