@@ -106,6 +106,20 @@ def test_a_holiday_is_expected_to_go_on_and_is_not_learned():
     assert likeliest(until(past, MONDAY + 26 * DAY), [12, 20], someone_home=True) == ["awake", "awake"]
 
 
+def test_a_day_at_work_is_told_from_an_errand():
+    past = household(22)
+    errands = np.any([between(past, day, 11, 13) for day in (1, 3, 7, 9, 15, 17)], axis=0)
+    at_home = np.any([between(past, day, 0, 24) for day in (1, 3, 7, 9, 15, 17)], axis=0)
+    home = np.where(at_home, ~errands, past[Channel.SOMEONE_HOME])
+
+    def back_by_two(home):
+        noon = until(changed(without(past, Channel.MOTION), someone_home=home), MONDAY + 21.5 * DAY)
+        return 1 - PresenceModel(ZONE).forecast(noon.end, noon, [noon.end + 2 * HOUR], False).away[0]
+
+    assert back_by_two(home) < 0.1
+    assert back_by_two(np.where(between(past, 21, 0, 11), 1, home)) > 0.7
+
+
 def test_an_early_return_counts_at_once():
     past = until(household(22), MONDAY + 21 * DAY + 13 * HOUR)
     assert likeliest(past, [0, 1], someone_home=True, motion=True) == ["awake", "awake"]

@@ -9,6 +9,7 @@ from ..arrays import Booleans, Floats, Integers
 from ..history.clock import DAY, HOUR, MINUTE, LocalTime, local_time
 from ..history.log import STEP, Channel, Past
 from ..history.series import Kind
+from .absences import Absences
 from .outlook import Outlook
 from .states import BEDTIME, RISING, State, occupied, states
 
@@ -53,6 +54,8 @@ class PresenceModel:
     _moves: Floats  # (weekday, slot, State before, State after)
     _occupancy: Floats  # (weekday, slot): of this room, while people are up
     _motion: Floats  # (just stirred, State): its chance in a step
+    _alike: Floats  # (weekday, weekday)
+    _absences: Absences
     _filtered_until: int
 
     def __init__(self, time_zone: str) -> None:
@@ -74,12 +77,17 @@ class PresenceModel:
         steps = ((np.asarray(times) - now) // STEP).astype(int).clip(0)
         weekday, slot = self._cells(now + STEP * np.arange(steps.max() + 1))
         moves = self._moves[weekday, slot]
-        if someone_home is False and _long_absence(past[Channel.SOMEONE_HOME][-_HOLIDAY_AFTER:]).any():
-            moves[:, State.AWAY] = [1 - _HOLIDAY_RETURN, _HOLIDAY_RETURN, 0]
-        chain = np.empty((len(moves), 3))
-        chain[0] = belief
+        # The present absence ends by its own chances. Those who come back join the chain.
+        still_out = np.zeros(len(moves))
+        if someone_home is False:
+            returns = self._returns(now, past, 1 - moves[:-1, State.AWAY, State.AWAY])
+            still_out = belief[State.AWAY] * np.cumprod(np.append(1, 1 - returns))
+        chain = np.zeros((len(moves), 3))
+        chain[0], chain[1:, State.AWAKE] = belief, -np.diff(still_out)
+        chain[0, State.AWAY] -= still_out[0]
         for step in range(1, len(moves)):
-            np.dot(chain[step - 1], moves[step - 1], out=chain[step])
+            chain[step] += chain[step - 1].dot(moves[step - 1])
+        chain[:, State.AWAY] += still_out
 
         chances = chain[steps].T
         in_room = chances[State.AWAKE] * self._occupancy[weekday, slot][steps]
@@ -126,6 +134,15 @@ class PresenceModel:
         """Return the usual probabilities (State, weekday, slot), with a day cut into `slots`."""
         return np.asarray(self._usual.reshape(7, slots, -1, 3).mean(axis=2).transpose(2, 0, 1))
 
+    def _returns(self, now: float, past: Past, general: Floats) -> Floats:
+        """Return the chance that the present absence ends in each coming step, if not before."""
+        away = past[Channel.SOMEONE_HOME][-_HOLIDAY_AFTER:][::-1] < 0.5
+        gone = int(away.cumprod().sum())
+        if gone >= _HOLIDAY_AFTER:
+            return np.full(len(general), _HOLIDAY_RETURN)
+        (weekday,), (slot,) = self._cells(np.array([now - STEP * gone]))
+        return self._absences.returns(self._alike[weekday], slot, gone, general)
+
     def _has_guests(self, past: Past) -> bool:
         """Motion that goes on in an empty home is someone untracked, unless it is usual, as a pet's is."""
         lately = slice(-HOUR // STEP, None)
@@ -154,7 +171,8 @@ class PresenceModel:
             return np.bincount(cells, weights, 7 * _SLOTS * kinds).reshape(7, _SLOTS, kinds).astype(float)
 
         seen = tally(state, 3, weight)
-        alike = _likeness(seen)
+        alike = self._alike = _likeness(seen)
+        self._absences = Absences.of(state == State.AWAY, weekday, slot, weight)
         self._usual = _shares(seen, alike, _USUAL_PRIOR)
         moves = tally(state[:-1] * 3 + state[1:], 9, weight[:-1]).reshape(7, _SLOTS, 3, 3)
         self._moves = _shares(moves, alike, _MOVES_PRIOR)
