@@ -26,6 +26,8 @@ _JUDGED_STEPS = 3 * HOUR // STEP
 _AVERAGE_INTEGRAL = 0.5
 _HALF_LIFE = 7 * DAY
 _DRIFT_DOUBT = 150.0
+_REWEIGHTINGS = 4
+_SUDDEN = 0.1  # K in a step: an event, and no part of the daily pattern
 _DAILY_DOUBT = 4.0  # days without any pattern, added to those seen
 _DAILY_BLUR = HOUR / 2
 
@@ -126,11 +128,9 @@ class _Trial:
         errors = uniform_filter1d(self._errors(fabric, thermostat, structure)[0], 3)
         parts = [(parameters - _USUAL) / _VARIETY]
         for steps, origins in self._origins.items():
-            parts.append(
-                (errors[origins + steps] - errors[origins])
-                * self._recency[origins] ** 0.5
-                / (0.1 * steps**0.4)
-            )
+            miss = (errors[origins + steps] - errors[origins]) / (0.1 * steps**0.4)
+            # Showers, cooking and airing cause large misses. Those count by their size, not by its square.
+            parts.append(miss / (1 + miss**2) ** 0.25 * self._recency[origins] ** 0.5)
         expected, load, _ = self._loads(thermostat)
         if self._device.modulates:
             parts.append(((expected - load) * self._operation.valid)[_SETTLING_STEPS::3] / 0.1)
@@ -176,11 +176,18 @@ class _Trial:
 
     def _drift(self, errors: Floats, known: Floats, steps: int) -> Floats:
         """Regress the error `steps` ahead on its signs. With little to go on, it persists."""
-        origins = self.origins(steps)
-        known, persists = known[:, origins], np.eye(len(known))[0]
+        origins, persists = self.origins(steps), np.eye(len(known))[0]
+        if not len(origins):
+            return persists
+        known = known[:, origins]
         surplus = errors[origins + steps] - persists @ known
-        ridge = (_DRIFT_DOUBT * (surplus @ surplus) / max(len(origins), 1) + 1e-6) * np.eye(len(known))
-        return np.asarray(persists + np.linalg.solve(known @ known.T + ridge, known @ surplus))
+        ridge = (_DRIFT_DOUBT * (surplus @ surplus) / len(origins) + 1e-6) * np.eye(len(known))
+        weighted = known
+        for _ in range(_REWEIGHTINGS):
+            change = np.linalg.solve(weighted @ known.T + ridge, weighted @ surplus)
+            miss = np.abs(surplus - change @ known)
+            weighted = known / np.maximum(miss / (np.median(miss) + 1e-6), 1)
+        return np.asarray(persists + change)
 
 
 def _fit_switch(operation: Operation) -> Thermostat:
@@ -206,9 +213,8 @@ def _fit_switch(operation: Operation) -> Thermostat:
 def _daily(errors: Floats, weights: Floats, of_day: Integers) -> Floats:
     """Return the error's usual course over a day, from its recent changes at each time of day."""
     weights = np.minimum(weights[1:], weights[:-1])
-    changes, days = (
-        np.bincount(of_day[1:], one, DAY // STEP) for one in (weights * np.diff(errors), weights)
-    )
+    gradual = np.diff(errors).clip(-_SUDDEN, _SUDDEN)
+    changes, days = (np.bincount(of_day[1:], one, DAY // STEP) for one in (weights * gradual, weights))
     usual = gaussian_filter1d(changes / (days + _DAILY_DOUBT), _DAILY_BLUR / STEP, mode="wrap")
     course = np.cumsum(usual - usual.mean())
     return np.asarray(course - course.mean())
