@@ -1,5 +1,6 @@
 """Velocity-boost particle swarm optimisation (VB-PSO), with the whole swarm in one array."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ _INERTIA = 0.6
 _BOOSTED_INERTIA = 0.9
 _PULL = 1.5
 _CROWDED = 0.05  # of the bounds' width, on average, from the swarm's best
+_TRAIL = 3  # regenerations
 _PROGRESS = 2e-3  # a smaller relative gain counts as a stall
 
 
@@ -68,6 +70,7 @@ def minimise(
     best_cost, best = score(position), position.copy()
     stalled, swarm_stalled = np.zeros(count, int), 0
     progress = [best_cost.min()]
+    trail = deque([best[best_cost.argmin()].copy()], _TRAIL)
 
     for _ in range(search.iterations):
         leader = best[best_cost.argmin()]
@@ -80,7 +83,10 @@ def minimise(
         if search.boost and swarm_stalled >= REGENERATE_AFTER:
             crowded = np.abs(best - leader).sum(axis=1) <= _CROWDED * width.sum()
             crowded[best_cost.argmin()] = False
-            velocity[crowded] = width * _strays(rng, int(crowded.sum()), len(low), search)
+            # Random moves seldom follow a narrow valley, but the leader's own trail does.
+            onward = 2 * rng.random((crowded.sum(), 1)) * (leader - trail[0])
+            velocity[crowded] = onward + width * _strays(rng, len(onward), len(low), search)
+            trail.append(leader.copy())
             position[crowded] = leader + velocity[crowded]
             best_cost[crowded], swarm_stalled = np.inf, 0
 
@@ -101,6 +107,9 @@ def _strays(rng: np.random.Generator, count: int, dimensions: int, search: Searc
     if not search.schedule:
         return search.spread * rng.standard_normal((count, dimensions), np.float32)
     middle = rng.integers(dimensions, size=(count, 1))
-    reach = dimensions / 4 * rng.random((count, 1)) ** 3
-    inside = np.abs(np.arange(dimensions) - middle) <= reach
-    return search.spread * rng.standard_normal((count, 1), np.float32) * inside
+    reach = (dimensions / 4 * rng.random((count, 1)) ** 3).astype(int)
+    beside = middle + rng.choice([-1, 1], (count, 1)) * (2 * reach + 1)
+    run, next_run = (np.abs(np.arange(dimensions) - centre) <= reach for centre in (middle, beside))
+    # Most moves shift work in time: the next run gives up about what this one gains.
+    given_up = rng.uniform(-0.7, 1.3, (count, 1)).clip(0).astype(np.float32)
+    return search.spread * rng.standard_normal((count, 1), np.float32) * (run - given_up * next_run)
