@@ -21,7 +21,7 @@ from .core.control.climate.inputs import Direction
 from .core.control.thermostat.report import leading
 from .entity import HearthwiseEntity, async_add_gently
 from .home.temperatures import shown_temperature
-from .home.thermostats import is_available, setting_in
+from .home.thermostats import is_available, setting_in, takes_mode
 from .runtime.home import HearthwiseConfigEntry
 from .runtime.room import Room
 from .tasks.climate import ClimateTask
@@ -170,7 +170,12 @@ class RoomClimate(HearthwiseEntity[Room], ClimateEntity):
 
     @override
     async def async_turn_on(self) -> None:
-        if self.hvac_mode is HVACMode.OFF:
+        if self.hvac_mode is not HVACMode.OFF:
+            return
+        # A device may know its last mode, where Home Assistant would choose heating even in summer.
+        if self.scope.in_control and all(takes_mode(state, None) for state in self._states):
+            await self.task.async_switch_mode(None)
+        else:
             await super().async_turn_on()
 
     def refusal(self, key: str, **details: str) -> ServiceValidationError:

@@ -103,6 +103,13 @@ def write_past(hass, times, room, home=None):
     Journal(data_folder(hass) / "journal.db").append(runs)
 
 
+def write_programme(hass, end):
+    """Write four days of 20 °C from 06:00, and 17 °C from 22:30."""
+    times, clock = steps_before(end, days=4)
+    by_day = (clock.hour >= 6) & (clock.hour < 22.5)
+    write_past(hass, times, {Channel.HEAT_SETPOINT: np.where(by_day, 20.0, 17)})
+
+
 def live_before(hass, end):
     """Write a past in which a 4 kW heater followed a programme. Return its last °C and hourly kWh."""
     times, clock = steps_before(end, days=10)

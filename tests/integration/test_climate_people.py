@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-import numpy as np
 import pytest
 from homeassistant.core import Context
 from homeassistant.exceptions import ServiceValidationError
@@ -21,20 +20,12 @@ from tests.integration.heated_room import (
     pin,
     show,
     status,
-    steps_before,
     turn,
     wait_until,
     wish,
-    write_past,
+    write_programme,
 )
 from tests.integration.household import reload, repairs, set_mode, wait
-
-
-def write_programme(hass, end):
-    times, clock = steps_before(end, days=4)
-    write_past(
-        hass, times, {Channel.HEAT_SETPOINT: np.where((clock.hour >= 6) & (clock.hour < 22.5), 20.0, 17)}
-    )
 
 
 async def test_the_dial_wins_for_two_hours_across_a_restart_and_is_one_lesson(hass, freezer):

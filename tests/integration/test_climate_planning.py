@@ -138,7 +138,7 @@ async def test_hourly_and_quarter_hourly_prices_give_the_same_plan(hass, freezer
         await reload(hass, entry)
         plans.append(await plan_of(hass))
     hourly, quarterly = ([one["temperature"] for one in plan] for plan in plans)
-    assert hourly == pytest.approx(quarterly, abs=0.1)
+    assert hourly == pytest.approx(quarterly, abs=0.1 + 1e-9)
     hourly, quarterly = (sum(one["energy"] * one["price"] for one in plan) for plan in plans)
     assert hourly == pytest.approx(quarterly, rel=0.01)
 

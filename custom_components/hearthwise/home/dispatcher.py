@@ -36,6 +36,9 @@ class Dispatcher:
         self._cancel_wake: CALLBACK_TYPE | None = None
         self._stopped = False
 
+    async def async_load(self) -> None:
+        await self._origins.async_load()
+
     def stored(self) -> dict[str, Any]:
         return self.scheduler.stored()
 

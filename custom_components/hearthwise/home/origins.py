@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 
+from homeassistant.const import EVENT_CALL_SERVICE, HASSIO_USER_NAME
 from homeassistant.core import Context, Event, HomeAssistant, callback
 
 from ..core.control.authorship import Origin
@@ -16,6 +17,14 @@ class Origins:
     def __init__(self, hass: HomeAssistant) -> None:
         self._known: OrderedDict[str, Origin] = OrderedDict()
         self._listeners = [hass.bus.async_listen(event, self._note_run) for event in _RUN_EVENTS]
+        self._listeners.append(hass.bus.async_listen(EVENT_CALL_SERVICE, self._note_call))
+        self._hass = hass
+        self._apps: set[str] = set()
+
+    async def async_load(self) -> None:
+        """Node-RED and AppDaemon call as the Supervisor's user, whether for a button or for a timer."""
+        users = await self._hass.auth.async_get_users()
+        self._apps = {user.id for user in users if user.system_generated and user.name == HASSIO_USER_NAME}
 
     def stop(self) -> None:
         while self._listeners:
@@ -30,15 +39,23 @@ class Origins:
         if known := self._known.get(context.id):
             return known
         if context.user_id:
-            return Origin.USER
+            return Origin.DEVICE if context.user_id in self._apps else Origin.USER
         if context.parent_id:
             return self._known.get(context.parent_id, Origin.AUTOMATION)
         return Origin.DEVICE
 
     @callback
     def _note_run(self, event: Event) -> None:
-        if not event.context.user_id:
-            self._remember(event.context, Origin.AUTOMATION)
+        """A run that a user set off is the user's, and a script that carries out our call is ours."""
+        context = event.context
+        if not context.user_id and context.id not in self._known:
+            by_user = self._known.get(context.parent_id or "") is Origin.USER
+            self._remember(context, Origin.USER if by_user else Origin.AUTOMATION)
+
+    @callback
+    def _note_call(self, event: Event) -> None:
+        if event.context.user_id and self.of(event.context) is Origin.USER:
+            self._remember(event.context, Origin.USER)
 
     def _remember(self, context: Context, origin: Origin) -> None:
         self._known[context.id] = origin

@@ -15,10 +15,17 @@ from homeassistant.components.climate.const import (
     ATTR_TARGET_TEMP_HIGH,
     ATTR_TARGET_TEMP_LOW,
     ATTR_TARGET_TEMP_STEP,
+    ClimateEntityFeature,
     HVACAction,
     HVACMode,
 )
-from homeassistant.const import ATTR_TEMPERATURE, STATE_UNAVAILABLE, STATE_UNKNOWN, UnitOfTemperature
+from homeassistant.const import (
+    ATTR_SUPPORTED_FEATURES,
+    ATTR_TEMPERATURE,
+    STATE_UNAVAILABLE,
+    STATE_UNKNOWN,
+    UnitOfTemperature,
+)
 from homeassistant.core import HomeAssistant, State
 
 from ..core.control.climate.inputs import Direction
@@ -29,7 +36,8 @@ from .probes import Probe
 from .values import as_number
 
 # Someone chose these to take the thermostat out of its routine.
-_PRESETS_LEFT_ALONE = ("antifreeze", "away", "boost", "frost", "frost_protection", "holiday", "vacation")
+_PRESETS_LEFT_ALONE = ("antifreeze", "away", "boost", "frost", "holiday", "vacation")
+_SCHEDULE_PRESETS = ("program", "run schedule", "schedule")
 _RANGE_KEYS = {Direction.HEAT: ATTR_TARGET_TEMP_LOW, Direction.COOL: ATTR_TARGET_TEMP_HIGH}
 _RUNNING = {
     HVACAction.HEATING: 1.0,
@@ -48,12 +56,29 @@ def read_thermostat(hass: HomeAssistant, state: State | None) -> Report | None:
     if state is None or not is_available(state):
         return None
     dial = _dial(state, hass.config.units.temperature_unit == UnitOfTemperature.FAHRENHEIT)
-    ways = _ways(state)
-    if len(setting := setting_in(state.attributes, ways, dial)) < len(ways):
+    preset, ways = str(state.attributes.get(ATTR_PRESET_MODE)).lower(), _ways(state)
+    left_alone = preset.startswith(_PRESETS_LEFT_ALONE)
+    if len(setting := setting_in(state.attributes, ways, dial)) < len(ways) and not left_alone:
         return None
     running = _running(state)
     temperature = dial.celsius(as_number(state.attributes.get(ATTR_CURRENT_TEMPERATURE)))
-    return Report(setting, temperature, None if math.isnan(running) else bool(running), dial)
+    return Report(
+        setting,
+        temperature,
+        None if math.isnan(running) else bool(running),
+        dial,
+        preset=preset if left_alone else None,
+        scheduled=state.state == HVACMode.AUTO or preset in _SCHEDULE_PRESETS,
+    )
+
+
+def takes_mode(state: State | None, mode: str | None) -> bool:
+    """Tell whether a thermostat can change to a mode or, given None, switch itself on."""
+    if state is None or not is_available(state):
+        return False
+    if mode is None:
+        return bool(state.attributes.get(ATTR_SUPPORTED_FEATURES, 0) & ClimateEntityFeature.TURN_ON)
+    return state.state != mode and mode in state.attributes.get(ATTR_HVAC_MODES, ())
 
 
 def setting_in(data: Mapping[str, Any], ways: Sequence[Direction], dial: Dial) -> Setting:
@@ -65,7 +90,7 @@ def setting_in(data: Mapping[str, Any], ways: Sequence[Direction], dial: Dial) -
 
 def thermostat_probes(hass: HomeAssistant, entity_ids: Sequence[str], *, has_sensor: bool) -> Iterator[Probe]:
     def setpoint(way: Direction | None, state: State) -> float:
-        setting = report.setting if (report := read_thermostat(hass, state)) else {}
+        setting = report.setting if (report := read_thermostat(hass, state)) and not report.preset else {}
         return leading(setting) if way is None else setting.get(way, math.nan)
 
     def temperature(state: State) -> float:
@@ -81,8 +106,6 @@ def thermostat_probes(hass: HomeAssistant, entity_ids: Sequence[str], *, has_sen
 def _ways(state: State) -> list[Direction]:
     """Return the ways in which the mode works, leaving out modes in which a lower setpoint might cool."""
     attributes = state.attributes
-    if str(attributes.get(ATTR_PRESET_MODE)).lower() in _PRESETS_LEFT_ALONE:
-        return []
     if state.state in (HVACMode.HEAT, HVACMode.COOL):
         return [Direction.HEAT if state.state == HVACMode.HEAT else Direction.COOL]
     if state.state not in (HVACMode.HEAT_COOL, HVACMode.AUTO):

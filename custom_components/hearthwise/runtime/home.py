@@ -175,6 +175,7 @@ class Home(Scope):
 
     async def _async_first_cycle(self) -> None:
         now = dt_util.utcnow().timestamp()
+        await self.dispatcher.async_load()
         for scope in self.scopes:
             await scope.async_start(now)
             await asyncio.sleep(0)

@@ -9,8 +9,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, override
 
 import numpy as np
-from homeassistant.components.climate.const import ATTR_HVAC_MODES, SERVICE_SET_TEMPERATURE
-from homeassistant.const import ATTR_ENTITY_ID, EVENT_CALL_SERVICE, Platform
+from homeassistant.components.climate.const import SERVICE_SET_TEMPERATURE
+from homeassistant.const import EVENT_CALL_SERVICE, Platform
 from homeassistant.core import CALLBACK_TYPE, Event, EventStateChangedData, HassJob, callback
 from homeassistant.helpers.event import async_call_later, async_track_state_change_event
 
@@ -25,8 +25,9 @@ from ..core.control.thermostat.senses import WINDOW_DELAY, Sensors
 from ..core.history.clock import HOUR
 from ..core.history.log import Channel
 from ..core.history.series import Kind
+from ..home.calls import called_entities
 from ..home.probes import Probe
-from ..home.thermostats import is_available, read_thermostat, setting_in, thermostat_probes
+from ..home.thermostats import read_thermostat, setting_in, takes_mode, thermostat_probes
 from ..runtime.room import Room
 from ..runtime.task import Target, Task
 from ..runtime.worker import async_compute
@@ -172,15 +173,8 @@ class ClimateTask(Task[Room]):
         self._act()
         await self.home.dispatcher.async_request(*commands)
 
-    async def async_switch_mode(self, mode: str) -> None:
-        able = [
-            name
-            for name in self.thermostats
-            if (state := self.hass.states.get(name))
-            and is_available(state)
-            and state.state != mode
-            and mode in state.attributes.get(ATTR_HVAC_MODES, ())
-        ]
+    async def async_switch_mode(self, mode: str | None) -> None:
+        able = [name for name in self.thermostats if takes_mode(self.hass.states.get(name), mode)]
         await self.home.dispatcher.async_request(*self.controller.switch_mode(mode, able, time.time()))
         self._observe_all(time.time())
 
@@ -240,10 +234,11 @@ class ClimateTask(Task[Room]):
     @callback
     def _on_call(self, event: Event) -> None:
         data, origin = event.data["service_data"], self.home.dispatcher.origin(event.context)
-        called = data.get(ATTR_ENTITY_ID)
+        if origin is Origin.US:
+            return
+        called = called_entities(self.hass, data, self.thermostats)
         for name, thermostat in self.controller.room.thermostats.items():
-            is_called = name in called if isinstance(called, list) else name == called
-            if is_called and origin is not Origin.US and thermostat.report:
+            if name in called and thermostat.report:
                 setting = setting_in(data, list(thermostat.setting), thermostat.report.dial)
                 self.controller.announce(name, setting, origin, time.time())
 

@@ -21,5 +21,5 @@ def report_problems(room: Room, state: RoomState, scheduler: Scheduler) -> None:
     set_issue(hass, "old_programme", details, subject=room.id)
     for name, thermostat in state.thermostats.items():
         # A device whose calls fail has a repair of its own.
-        ignoring = room.in_control and thermostat.ignores_us and not scheduler.failures(name)
+        ignoring = room.in_control and thermostat.order.is_ignored and not scheduler.failures(name)
         set_issue(hass, "ignoring_device", {"entity_id": name} if ignoring else None, subject=name)

@@ -13,7 +13,7 @@ from ..history.clock import MINUTE
 from .recurrence import Recurrence
 
 _SAME = 1e-3
-_SETTLING = 30.0
+SETTLING = 30.0
 _KEPT_VALUES = 64
 
 
@@ -78,7 +78,7 @@ class Witness:
         self._since = now
         self._requests = [*self._open_requests(now), _Request(value, now, cause)]
 
-    def unsettle(self, now: float, seconds: float = _SETTLING) -> None:
+    def unsettle(self, now: float, seconds: float = SETTLING) -> None:
         """Distrust the device's own reports for a moment, as after a change of mode or during a fade."""
         self._unsettled_until = now + seconds
 
@@ -86,6 +86,13 @@ class Witness:
         """Tell whether a device that was asked for one value may rightly show the other."""
         gap = abs(asked - shown)
         return gap < _SAME or (gap <= self._tolerance and round(asked, 2) not in self._exact)
+
+    def was_just_asked(self, value: float, now: float) -> bool:
+        """Tell whether the latest call, whoever made it, was for this value."""
+        return any(self.answers(one.value, value) for one in self._open_requests(now)[-1:])
+
+    def recurs(self, value: float, now: float) -> bool:
+        return self.recurrence is not None and self.recurrence.knows(value, now)
 
     def report(self, value: float | None, origin: Origin, now: float) -> Cause:
         """Take the device's latest value, which is None while it has none."""

@@ -30,10 +30,18 @@ class Recurrence:
         self._changes = [*(one for one in changes if one[0] < first), *self._changes][-KEPT_CHANGES:]
 
     def add(self, value: float, now: float) -> bool:
-        """Remember a change, and tell whether the same one came at this time on two earlier days."""
+        """Remember a change, and tell whether it recurs."""
         earlier = [change for change in self._changes[1 - KEPT_CHANGES :] if now - change[0] < _MEMORY]
         self._changes = [*earlier, (now, value)]
-        alike = [time for time, old in earlier if abs(old - value) < _SAME_VALUE and now - time > DAY / 2]
+        return self.knows(value, now)
+
+    def knows(self, value: float, now: float) -> bool:
+        """Tell whether the same change came at this time on two earlier days."""
+        alike = [
+            time
+            for time, old in self._changes
+            if abs(old - value) < _SAME_VALUE and DAY / 2 < now - time < _MEMORY
+        ]
         if len(alike) < _EARLIER_DAYS:
             return False
         hours = local_time(np.array([now, *alike]), self._time_zone).hour

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...history.clock import HOUR, MINUTE
 from ...history.log import Author, Past
-from ..authorship import Cause, Origin
+from ..authorship import Origin
 from ..climate.advice import Advice, Plan, Why
 from ..climate.advisor import Advisor
 from ..climate.inputs import Direction, HeatSource, Reading, Settings
@@ -66,10 +66,7 @@ class Controller:
 
     def announce(self, name: str, setting: Setting, origin: Origin, now: float) -> None:
         """Note someone else's call to a thermostat, which may take minutes to show."""
-        cause = Cause.PROGRAMME if origin is Origin.AUTOMATION else Cause.PERSON
-        for way, value in setting.items():
-            self.room.thermostats[name].witnesses[way].expect(value, now, cause)
-        if origin is Origin.USER:
+        if self.room.thermostats[name].announce(setting, origin, now):
             self.room.household.start_hold(setting, [name], now)
             self.driver.stand_back()
 
@@ -88,13 +85,12 @@ class Controller:
         room.household.note_correction(moved or setting, now)
         return commands
 
-    def switch_mode(self, mode: str, thermostats: Sequence[str], now: float) -> list[Command]:
-        """Return the commands for a person's choice of mode. The plan carries on in that mode."""
-        self.room.mode_requested_at = now
-        data = {"hvac_mode": mode}
+    def switch_mode(self, mode: str | None, thermostats: Sequence[str], now: float) -> list[Command]:
+        """Return the commands for a person's choice of mode; None is just "on". The plan carries on in it."""
+        self.room.mode_requests |= dict.fromkeys(thermostats, now)
+        action, data = ("climate.set_hvac_mode", {"hvac_mode": mode}) if mode else ("climate.turn_on", {})
         return [
-            Command(name, "climate.set_hvac_mode", data, Priority.PERSON, now + MINUTE, setting="mode")
-            for name in thermostats
+            Command(name, action, data, Priority.PERSON, now + MINUTE, setting="mode") for name in thermostats
         ]
 
     def resume(self) -> None:

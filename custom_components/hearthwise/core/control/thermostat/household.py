@@ -1,7 +1,7 @@
 """What the household has said by changing a setting: a hold to respect, and lessons for the journal."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...history.clock import DAY, HOUR, MINUTE
@@ -70,12 +70,17 @@ class Household:
             provisional and (earlier is None or earlier.provisional),
         )
 
+    def follow_dial(self, device: str, setting: Setting) -> None:
+        """Keep the hold at what the person's thermostat has come to show."""
+        if self.hold and device in self.hold.devices:
+            self.hold = replace(self.hold, setting={**self.hold.setting, **setting})
+
     def note_correction(self, setting: Setting, now: float) -> None:
         unlogged = self._correction if self._logged_at is None else {}
         self._correction, self._corrected_at, self._logged_at = {**unlogged, **setting}, now, None
 
     def retract_correction(self, now: float) -> None:
-        """What the device showed just before it went off was no wish."""
+        """What the device showed just before it went off, or back, was no wish."""
         if now - self._corrected_at < _DIAL_SETTLES:
             self._correction = {}
 

@@ -32,6 +32,10 @@ class Dial:
     def celsius(self, shown: float) -> float:
         return (shown - 32) / 1.8 if self.fahrenheit else shown
 
+    def takes(self, celsius: float) -> bool:
+        """Home Assistant refuses a value outside the limits, which it shows rounded."""
+        return self.lowest - 1 <= self.shown(celsius) <= self.highest + 1
+
     def nearest(self, celsius: float, lowest: float, highest: float) -> float:
         """Return the closest step within both the given limits and its own, which win. All in °C."""
         notch = round(self.shown(celsius) / self.step)
@@ -48,6 +52,8 @@ class Report:
     temperature: float = math.nan  # by its own sensor
     running: bool | None = None
     dial: Dial = field(default_factory=Dial)
+    preset: str | None = None  # one that takes it out of its routine, such as for a holiday
+    scheduled: bool = False  # it says that it follows its own schedule
 
 
 def from_json(stored: Mapping[str, float] | None) -> dict[Direction, float]:

@@ -8,9 +8,10 @@ from ...history.clock import MINUTE
 from ...history.log import Author, Channel
 from ..authorship import Cause, Origin
 from ..climate.inputs import Direction
-from .device import ECHO_SECONDS, Change, Thermostat
+from .device import Change, Thermostat
 from .hindsight import WANTED_TEMPERATURE
 from .household import Household, Programme
+from .order import ECHO_SECONDS
 from .report import Dial, Report, Setting, from_json, leading, strongest, to_json
 from .senses import Sensors, Thermometer, Window
 
@@ -33,7 +34,7 @@ class RoomState:
         self.offset: float = stored.get("offset", 0.0)
         self.awake_wish = from_json(stored.get("awake_wish"))  # in room terms, and kept for handing back
         self.in_control = False
-        self.mode_requested_at = -math.inf
+        self.mode_requests: dict[str, float] = {}  # when the room's entity asked a thermostat for a mode
         self._moved_at = -math.inf
 
     def stored(self) -> dict[str, Any]:
@@ -73,11 +74,13 @@ class RoomState:
         thermostat, household = self.thermostats[name], self.household
         if (change := thermostat.observe(report, origin, now)) is None:
             return None
+        is_mode = not change.setting and change.cause is not Cause.RETURN
+        requested = is_mode and now - self.mode_requests.pop(name, -math.inf) <= ECHO_SECONDS
         if not thermostat.setting:
             if change.cause is not Cause.RETURN:
                 household.retract_correction(now)
                 household.hold = household.hold if self.active else None
-        elif change.cause is Cause.PERSON:
+        elif change.cause is Cause.PERSON and not requested:
             self._follow_person(thermostat, change, now)
         elif change.cause is Cause.ECHO and household.hold and household.hold.provisional:
             household.hold = None
@@ -85,8 +88,10 @@ class RoomState:
             household.note_programme(change.setting, now)
             if self.in_control:
                 household.programme = Programme(name, now, leading(change.setting))
-        if any(self._someone_feels_short(way, now) for way in change.doubtful):
+        if any(self._someone_feels_short(way, change.cause, now) for way in change.doubtful):
             household.start_hold(thermostat.setting, [name], now)
+        elif not thermostat.order.stands:
+            household.follow_dial(name, thermostat.setting)
         return change
 
     def channels(self, now: float) -> dict[str, float]:
@@ -105,23 +110,27 @@ class RoomState:
             channels[Channel.TEMPERATURE] = math.nan
         if self.window.open_since is not None and self.sensors.window_open is None:
             channels[Channel.WINDOW] = 1.0
+        if any(one.harmless_preset for one in self.active):
+            channels |= {way.setpoint: value for way, value in self.setting.items()}
         return channels | {one.setpoint: math.nan for one in Direction if self._turned_off(one)}
 
     def _turned_off(self, way: Direction) -> bool:
         return way not in self.setting and any(one.turned_off for one in self.thermostats.values())
 
     def _follow_person(self, thermostat: Thermostat, change: Change, now: float) -> None:
-        if not change.setting and now - self.mode_requested_at <= ECHO_SECONDS:
-            return
         self.household.start_hold(thermostat.setting, [thermostat.name], now, provisional=change.reverts)
-        if change.setting and not change.reverts:
+        if change.restores:
+            self.household.retract_correction(now)
+        elif change.setting and not change.reverts:
             self.household.note_correction(change.setting, now)
 
-    def _someone_feels_short(self, way: Direction, now: float) -> bool:
+    def _someone_feels_short(self, way: Direction, cause: Cause, now: float) -> bool:
         """Someone who is up and cold gets the benefit of the doubt about who raised the setpoint."""
         short = way * (self.awake_wish.get(way, math.nan) - self.thermometer.temperature)
+        # A habit looks like a schedule, and only a motion sensor can tell that nobody is up.
+        may_be_up = cause is Cause.PROGRAMME and self.sensors.motion is None
         return (
             short >= _FEELS_SHORT
-            and now - self._moved_at <= _STIRRING
+            and (may_be_up or now - self._moved_at <= _STIRRING)
             and self.sensors.someone_home is not False
         )
