@@ -153,6 +153,18 @@ async def test_a_room_is_prefilled_from_its_area(hass, area_registry, device_reg
     assert hass.states.get("select.study_mode").state == "watch"
 
 
+async def test_a_thermostat_that_drives_valves_is_suggested_without_them(
+    hass, area_registry, entity_registry
+):
+    area = area_registry.async_create("Study")
+    for platform in ("mqtt", "better_thermostat"):
+        entity = entity_registry.async_get_or_create("climate", platform, "1", suggested_object_id=platform)
+        entity_registry.async_update_entity(entity.entity_id, area_id=area.id)
+        hass.states.async_set(entity.entity_id, "heat")
+    result = await start_room(hass, await set_up(hass), area.id)
+    assert prefilled(result)["devices"]["thermostats"] == ["climate.better_thermostat"]
+
+
 @pytest.mark.parametrize(
     ("values", "error"),
     [

@@ -29,6 +29,7 @@ _ROOM_LISTS = {
     "binary_sensor.presence": const.CONF_MOTION_SENSORS,
     "binary_sensor.window": const.CONF_WINDOWS,
 }
+_WRAPPERS = ("better_thermostat", "climate_group", "versatile_thermostat")
 _ROOM_SENSORS = {
     "sensor.temperature": const.CONF_TEMPERATURE_SENSOR,
     "sensor.humidity": const.CONF_HUMIDITY_SENSOR,
@@ -83,6 +84,13 @@ def suggest_room(hass: HomeAssistant, area: ar.AreaEntry, taken: set[str]) -> di
     # A group beside its own lamps would have each lamp driven twice.
     if lamps := [light for light in suggested.get(const.CONF_LIGHTS, ()) if light not in groups]:
         suggested[const.CONF_LIGHTS] = lamps
+    # So would a thermostat that another one drives, and the two would then take turns.
+    if wrappers := [
+        one.entity_id
+        for one in found
+        if one.platform in _WRAPPERS and one.entity_id in suggested.get(const.CONF_THERMOSTATS, ())
+    ]:
+        suggested[const.CONF_THERMOSTATS] = wrappers
     heaters = {one.device_id for one in found if one.entity_id in suggested.get(const.CONF_THERMOSTATS, ())}
     for entity in found:
         if entity.device_id and entity.device_id in heaters and entity.original_device_class == "power":
