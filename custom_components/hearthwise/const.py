@@ -7,6 +7,11 @@ DOMAIN: Final = "hearthwise"
 LOGGER: Final = logging.getLogger(__package__)
 ROOM: Final = "room"
 
+# The key of a room's mode entity, and its states.
+MODE: Final = "mode"
+WATCH: Final = "watch"
+CONTROL: Final = "control"
+
 # The home. Energy sources are lists of energy sensors, power sensors or statistic ids.
 CONF_GRID_IMPORT: Final = "grid_import"
 CONF_GRID_EXPORT: Final = "grid_export"

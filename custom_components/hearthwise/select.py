@@ -6,16 +6,14 @@ from homeassistant.components.select import SelectEntity, SelectEntityDescriptio
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .const import DEVICE_OPTIONS
+from .const import CONTROL, DEVICE_OPTIONS, MODE, WATCH
 from .entity import HearthwiseEntity, async_add_gently
 from .runtime.home import HearthwiseConfigEntry
 from .runtime.room import Room
 
 PARALLEL_UPDATES = 0
-WATCH = "watch"
-CONTROL = "control"
 
-_DESCRIPTION = SelectEntityDescription(key="mode", translation_key="mode", options=[WATCH, CONTROL])
+_DESCRIPTION = SelectEntityDescription(key=MODE, translation_key=MODE, options=[WATCH, CONTROL])
 
 
 async def async_setup_entry(

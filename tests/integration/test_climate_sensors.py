@@ -199,3 +199,15 @@ async def test_a_setback_does_not_stay_if_planning_breaks(hass, freezer, monkeyp
     await wait(hass, freezer, minutes=25)
     assert (device.sent, status(hass)) == ([17, 20], "no_plan")
     caplog.clear()
+
+
+@pytest.mark.parametrize("error_code", [85, -127])
+@pytest.mark.parametrize("own_sensor", [True, False], ids=["the thermostat's", "the room's"])
+async def test_a_thermometers_error_code_is_no_temperature(hass, freezer, error_code, own_sensor):
+    freezer.move_to(at(11))
+    await measure(hass, 20)
+    device, _ = await open_den(hass, freezer, options={} if own_sensor else WITH_SENSOR)
+    device.report(room=error_code)
+    await measure(hass, error_code)
+    await wait(hass, freezer, minutes=15)
+    assert (status(hass), set(logged(hass, Channel.TEMPERATURE))) == ("no_sensor", {20})

@@ -328,3 +328,31 @@ def test_odd_rows_give_a_well_formed_curve_or_none():
             assert (np.diff(curve.edges) > 0).all()
             assert not np.isinf(curve.values).any()
     assert made > 100
+
+
+@pytest.mark.parametrize(
+    ("current", "listing", "attribute"),
+    [
+        (
+            "sensor.octopus_energy_electricity_1_current_rate",
+            "event.octopus_energy_electricity_1_current_day_rates",
+            "rates",
+        ),
+        ("sensor.home_current_electricity_market_price", "sensor.home_average_electricity_price", "prices"),
+        ("sensor.home_general_price", "sensor.home_general_forecast", "forecasts"),
+    ],
+)
+async def test_the_energy_dashboards_price_sensor_leads_to_its_list(
+    hass, freezer, current, listing, attribute
+):
+    freezer.move_to(datetime.fromtimestamp(now := at(TODAY, 12), UTC))
+    rows = [{"start": start, "end": end, "price": price} for start, end, price in periods(TODAY)]
+    hass.states.async_set(current, price_at(now))
+    hass.states.async_set(listing, "0.5", {attribute: rows})
+    assert_covers(await PriceSource(hass, {"price_entities": [current]}).async_curve(now), [TODAY])
+
+
+async def test_a_list_in_an_unknown_shape_leaves_the_current_price(hass, freezer):
+    freezer.move_to(datetime.fromtimestamp(now := at(TODAY, 12), UTC))
+    hass.states.async_set("sensor.price", "0.3", {"prices": [{"when": "noon", "cost": 0.3}]})
+    assert value(await PriceSource(hass, SENSOR).async_curve(now), now) == 0.3

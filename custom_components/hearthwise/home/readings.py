@@ -28,6 +28,7 @@ CORE_UNITS: dict[type[BaseUnitConverter], str] = {
     PowerConverter: UnitOfPower.KILO_WATT,
     TemperatureConverter: UnitOfTemperature.CELSIUS,
 }
+_COLDEST_ROOM, _HOTTEST_ROOM = -30.0, 60.0
 _CONVERSIONS = {
     unit: converter.converter_factory(unit, core_unit)
     for converter, core_unit in CORE_UNITS.items()
@@ -42,6 +43,15 @@ def measurement(state: State | None) -> float:
     value = as_number(state.state)
     convert = _CONVERSIONS.get(state.attributes.get(ATTR_UNIT_OF_MEASUREMENT))
     return convert(value) if convert else value
+
+
+def indoors(celsius: float) -> float:
+    """Thermometers report a fault as 85, -127 or the like."""
+    return celsius if _COLDEST_ROOM <= celsius <= _HOTTEST_ROOM else math.nan
+
+
+def room_temperature(state: State | None) -> float:
+    return indoors(measurement(state))
 
 
 def is_on(state: State | None) -> float:

@@ -11,7 +11,7 @@ from .. import const
 from ..core.history.log import Channel
 from ..core.history.series import WEATHER
 from .probes import Probe
-from .readings import is_home, is_on, measurement
+from .readings import is_home, is_on, measurement, room_temperature
 from .weather import current_weather
 
 NOT_AVERAGED = ("condition", "wind_bearing")
@@ -34,8 +34,9 @@ def home_probes(options: Mapping[str, Any]) -> Iterator[Probe]:
 
 
 def room_probes(options: Mapping[str, Any]) -> Iterator[Probe]:
+    if sensor := options.get(const.CONF_TEMPERATURE_SENSOR):
+        yield Probe(Channel.TEMPERATURE, [sensor], room_temperature, statistics="short_term")
     for key, channel in (
-        (const.CONF_TEMPERATURE_SENSOR, Channel.TEMPERATURE),
         (const.CONF_HUMIDITY_SENSOR, Channel.HUMIDITY),
         (const.CONF_ILLUMINANCE_SENSOR, Channel.ILLUMINANCE),
     ):

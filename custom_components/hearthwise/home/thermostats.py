@@ -33,6 +33,7 @@ from ..core.control.thermostat.hindsight import OWN_TEMPERATURE, WANTED_TEMPERAT
 from ..core.control.thermostat.report import Dial, Report, Setting, leading
 from ..core.history.log import Channel
 from .probes import Probe
+from .readings import indoors
 from .values import as_number
 
 # Someone chose these to take the thermostat out of its routine.
@@ -61,7 +62,7 @@ def read_thermostat(hass: HomeAssistant, state: State | None) -> Report | None:
     if len(setting := setting_in(state.attributes, ways, dial)) < len(ways) and not left_alone:
         return None
     running = _running(state)
-    temperature = dial.celsius(as_number(state.attributes.get(ATTR_CURRENT_TEMPERATURE)))
+    temperature = indoors(dial.celsius(as_number(state.attributes.get(ATTR_CURRENT_TEMPERATURE))))
     return Report(
         setting,
         temperature,

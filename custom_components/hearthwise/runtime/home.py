@@ -15,15 +15,14 @@ from homeassistant.util import dt as dt_util
 
 from ..const import CONF_GAS_PRICE, CONF_GRID_IMPORT, CONF_WEATHER, DOMAIN, LOGGER
 from ..core.control.outlook import Curve, Outlook, Place
-from ..core.history.clock import HOUR, MINUTE
+from ..core.history.clock import MINUTE
 from ..core.history.log import HOME, STEP, Channel, Log
 from ..core.history.series import ENERGY, Kind
-from ..home.consumption import SIGNS
 from ..home.dispatcher import Dispatcher
 from ..home.prices import PriceSource
 from ..home.sensors import home_probes
 from ..home.weather import WeatherSource
-from .backfill import async_backfill_energy, async_backfill_probes
+from .backfill import Meters, async_backfill
 from .entity_watch import follow_renames, log_outages, report_missing_entities
 from .forecasts import Forecasts
 from .issues import set_issue
@@ -49,7 +48,8 @@ class Home(Scope):
         self.place = place_of(hass)
         self.rooms = {room_id: Room(self, subentry) for room_id, subentry in entry.subentries.items()}
         self.scopes: list[Scope] = [self, *self.rooms.values()]
-        self.journal = JournalKeeper(hass, self.log, [scope.id for scope in self.scopes], self._reread_meters)
+        self._meters = Meters(self)
+        self.journal = JournalKeeper(hass, self.log, [scope.id for scope in self.scopes], self._meters.forget)
         self.model = ModelSlot(self)
         self.forecasts = Forecasts(self)
         self.outlook = Outlook(gas_price=self.options.get(CONF_GAS_PRICE))
@@ -63,8 +63,6 @@ class Home(Scope):
         self._weather = WeatherSource(hass, self.options.get(CONF_WEATHER))
         self._jobs: dict[str, asyncio.Task[None]] = {}
         self._unsubscribe: list[CALLBACK_TYPE] = []
-        self._meters_read: dict[str, list[str]] | None = None
-        self._energy_hour = 0
         self._unavailable: set[str] = set()
         self._catching_up = asyncio.Lock()
         self._reloading = self._stopped = False
@@ -83,7 +81,7 @@ class Home(Scope):
             await asyncio.sleep(0)
         for gone in set(stored.get("rooms", ())) - set(self.rooms):
             await StateStore(self.hass, gone).async_remove()
-        self._meters_read = stored.get("meters")
+        self._meters.read = stored.get("meters")
 
     def _build_tasks[S: Scope](
         self, scope: S, kinds: Sequence[type[Task[S]]], stored: Mapping[str, Any]
@@ -101,7 +99,7 @@ class Home(Scope):
     def stored(self) -> dict[str, Any]:
         return super().stored() | {
             "dispatcher": self.dispatcher.stored(),
-            "meters": self._meters_read,
+            "meters": self._meters.read,
             "rooms": list(self.rooms),
         }
 
@@ -119,9 +117,6 @@ class Home(Scope):
             self.hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, on_stop),
             async_at_started(self.hass, on_started),
         ]
-
-    def _reread_meters(self) -> None:
-        self._meters_read, self._energy_hour = None, 0
 
     @callback
     def reload(self) -> None:
@@ -187,12 +182,13 @@ class Home(Scope):
         async with self._catching_up:
             try:
                 await self.model.async_load()
-                for scope in self.scopes:
-                    await async_backfill_probes(self, scope, now)
-                await self._async_look_ahead(now)
+                await async_backfill(self, self, [*self.probes, *self._prices.probes()], now)
+                for room in self.rooms.values():
+                    await async_backfill(self, room, room.probes, now)
+                await self._async_look_ahead()
             finally:
                 self.ready = True
-        await self._async_cycle_all()
+        await self._async_cycle_scopes()
 
     @callback
     def _on_step(self, _: object) -> None:
@@ -209,7 +205,10 @@ class Home(Scope):
             await asyncio.sleep(0)
 
     async def _async_cycle_all(self) -> None:
-        await self._async_look_ahead(dt_util.utcnow().timestamp())
+        await self._async_look_ahead()
+        await self._async_cycle_scopes()
+
+    async def _async_cycle_scopes(self) -> None:
         self._run("upkeep", self._async_upkeep)
         for scope in self.scopes:
             report_missing_entities(scope)
@@ -218,7 +217,8 @@ class Home(Scope):
             self.forecasts.follow_plan(scope)
             await asyncio.sleep(0)
 
-    async def _async_look_ahead(self, now: float) -> None:
+    async def _async_look_ahead(self) -> None:
+        now = dt_util.utcnow().timestamp()
         price, self.weather = await asyncio.gather(
             self._prices.async_curve(now), self._weather.async_forecast(now)
         )
@@ -247,11 +247,9 @@ class Home(Scope):
             now = dt_util.utcnow().timestamp()
             if not self.ready:
                 return
-            if now // HOUR != self._energy_hour:
+            if self._meters.is_due(now):
                 await self._async_close_steps(now)
-                meters = {key: self.options[key] for key in SIGNS if key in self.options}
-                await async_backfill_energy(self, now, everything=meters != self._meters_read)
-                self._meters_read, self._energy_hour = meters, int(now // HOUR)
+                await self._meters.async_read(now)
             if self.forecasts.is_due(now):
                 await self.forecasts.async_refresh()
 

@@ -114,7 +114,9 @@ class Scope:
         edges = STEP * np.arange(max(self._open_step, stop - KEPT_STEPS), stop + 1)
         channels = {channel: trace.take(edges) for channel, trace in self._traces.items()}
         for channel, value in self._recorded.items():
-            channels.setdefault(channel, np.full(len(edges) - 1, np.nan))[0] = value
+            # After a stall, what was unknown has stayed so. Anything else happened once.
+            steps = slice(None if math.isnan(value) else 1)
+            channels.setdefault(channel, np.full(len(edges) - 1, np.nan))[steps] = value
         self._open_step, self._recorded = stop, {}
         return Run(self.id, int(edges[0]), channels)
 

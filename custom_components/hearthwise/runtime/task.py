@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from ..core.arrays import Booleans, Floats
 from ..core.control.outlook import Curve
 from ..core.history.series import Kind
 from ..home.probes import Probe
@@ -41,6 +42,10 @@ class Task[S: Scope](ABC):
     def probes(self) -> Iterable[Probe]:
         """Return the channels to record from states, besides those of the scope's sensors."""
         return ()
+
+    def reviewed(self, recorded: Mapping[str, Floats], in_control: Booleans) -> Mapping[str, Floats]:
+        """Return what to log of some channels from the recorder, in which our settings look like wishes."""
+        return recorded
 
     def targets(self) -> Iterable[Target]:
         return ()

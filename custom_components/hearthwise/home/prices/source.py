@@ -10,7 +10,9 @@ from homeassistant.util import dt as dt_util
 from ...const import CONF_PRICE_ENTITIES, CONF_PRICE_SURCHARGE
 from ...core.control.outlook import Curve
 from ...core.history.clock import HOUR
-from .entities import current_price, has_price_list, listed_prices
+from ...core.history.log import Channel
+from ..probes import Probe
+from .entities import current_price, is_current_price, listed_prices, state_price, with_their_lists
 from .markets import Market, market_of
 from .tariff import tariff_prices
 
@@ -23,22 +25,29 @@ class PriceSource:
     def __init__(self, hass: HomeAssistant, options: Mapping[str, Any]) -> None:
         self._hass = hass
         self._options = options
-        chosen: list[str] = options.get(CONF_PRICE_ENTITIES) or []
-        # Octopus Energy keeps tomorrow on a second entity.
-        tomorrow = [entity_id.replace("_current_day_rates", "_next_day_rates") for entity_id in chosen]
-        self._entity_ids = list(dict.fromkeys(chosen + tomorrow))
+        self._chosen: list[str] = options.get(CONF_PRICE_ENTITIES) or []
+        self._entity_ids = with_their_lists(self._chosen)
+        self._surcharge: float = options.get(CONF_PRICE_SURCHARGE) or 0.0
         self._markets: dict[str, Market] = {}
         self._known: Curve | None = None
         self._failing_since: float | None = None
         self.problem: str | None = None
         """The first price entity, once the entities have had no current price for an hour."""
 
+    def probes(self) -> list[Probe]:
+        """Return how to read past prices, where an entity's state is the current price."""
+        return [
+            Probe(Channel.PRICE, [state.entity_id], lambda one: state_price(one) + self._surcharge)
+            for state in filter(None, map(self._hass.states.get, self._chosen))
+            if is_current_price(state) and not market_of(self._hass, state.entity_id)
+        ][:1]
+
     async def async_curve(self, now: float) -> Curve | None:
         """Return the price of a kWh in the main currency unit, from the start of today as far as known."""
         today = dt_util.start_of_local_day(dt_util.as_local(dt_util.utc_from_timestamp(now))).timestamp()
         known = self._known = _overlay([*await self._async_read(today, now), self._known], today)
         if known is not None:
-            known = Curve(known.edges, known.values + (self._options.get(CONF_PRICE_SURCHARGE) or 0.0))
+            known = Curve(known.edges, known.values + self._surcharge)
             if np.isfinite(known.at(np.array([now]))[0]):
                 self._failing_since = self.problem = None
                 return known
@@ -56,12 +65,12 @@ class PriceSource:
         current: list[Curve | None] = []
         for entity_id in self._entity_ids:
             state = self._hass.states.get(entity_id)
-            if state and has_price_list(state):
-                published.append(listed_prices(state))
+            if state and (listed := listed_prices(state)):
+                published.append(listed)
             elif market := self._markets.get(entity_id) or market_of(self._hass, entity_id):
                 self._markets[entity_id] = market
                 published += await market.async_days(today, now)
-            elif state:
+            elif state and entity_id in self._chosen and is_current_price(state):
                 current.append(current_price(state, now))
         return published + current
 

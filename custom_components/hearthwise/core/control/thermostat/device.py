@@ -12,10 +12,9 @@ from ..climate.inputs import Direction
 from ..commands import Command, Priority
 from .absence import Absence
 from .order import ECHO_SECONDS, Order
-from .report import SAME, Report, Setting, same
+from .report import OFF_BY_DIAL, SAME, Report, Setting, same
 
 _ROUNDING = 0.6  # a whole °F, or half a °C
-_OFF_BY_DIAL = 8.0  # on many valves, "off" is the lowest setpoint
 _LEAST_CHANGE = 0.25
 # A device may push its other setpoint aside to keep a gap, so an echo on one side explains both.
 _WEIGHTIEST_FIRST = (Cause.ECHO, Cause.PERSON, Cause.PROGRAMME)
@@ -215,7 +214,7 @@ class Thermostat:
             self.order.drop()
         if change.setting and change.cause in (Cause.PERSON, Cause.PROGRAMME) and not change.reverts:
             self.author = Author.PERSON if change.cause is Cause.PERSON else Author.PROGRAMME
-        stop = min(report.dial.celsius(report.dial.lowest), _OFF_BY_DIAL) + SAME
+        stop = min(report.dial.celsius(report.dial.lowest), OFF_BY_DIAL) + SAME
         at_the_stop = len(shown) == 1 and shown.get(Direction.HEAT, math.inf) <= stop
         not_ours = self.author is Author.PERSON or not (change.reverts or same(shown, self.order.sent))
         by_hand = self.author is None or (change.cause is Cause.PERSON and not_ours)

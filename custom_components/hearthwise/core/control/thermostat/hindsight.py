@@ -1,16 +1,18 @@
 """What the journal tells the controller about its own thermostats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import Booleans, Floats
 from ...history.clock import DAY, WEEK
-from ...history.log import STEP, Channel, Past
+from ...history.log import STEP, Author, Channel, Past
 from ...history.series import Kind
 from ..climate.inputs import Direction
 from ..outlook import Curve, Outlook
 from ..recurrence import KEPT_CHANGES
+from .report import OFF_BY_DIAL
 
 OWN_TEMPERATURE = "thermostat_temperature"
 """The channel of what the thermostats measure, in a room that has a sensor of its own."""
@@ -50,6 +52,24 @@ def earlier_changes(past: Past, way: Direction) -> Iterator[tuple[float, float]]
     changed = (np.abs(np.diff(setpoint)) > 0) & np.isnan(past[Channel.SETPOINT_AUTHOR][1:])
     for step in np.flatnonzero(changed)[-KEPT_CHANGES:] + 1:
         yield float(past.start + step * STEP), float(setpoint[step])
+
+
+def reviewed(recorded: Mapping[str, Floats], in_control: Booleans, *, turned_off: bool) -> dict[str, Floats]:
+    """Mark the recorder's setpoints that were ours, and drop those of a valve that was shut at its dial."""
+    channels = dict(recorded)
+    for name in channels.keys() & {Channel.HEAT_SETPOINT, WANTED_TEMPERATURE}:
+        values = channels[name] = channels[name].copy()
+        bounds = np.flatnonzero(np.diff(values <= OFF_BY_DIAL, prepend=False, append=False))
+        for first, stop in bounds.reshape(-1, 2).tolist():
+            # A schedule may rest there too, but not for a whole day.
+            if stop - first >= DAY // STEP or (turned_off and stop == len(values)):
+                values[first:stop] = np.nan
+    if WANTED_TEMPERATURE in channels:
+        channels[WANTED_TEMPERATURE][in_control] = np.nan
+    if setpoints := [channels[way.setpoint] for way in Direction if way.setpoint in channels]:
+        ours = in_control & np.isfinite(setpoints).any(axis=0)
+        channels[Channel.SETPOINT_AUTHOR] = np.where(ours, Author.US, np.nan)
+    return channels
 
 
 def in_room_terms(past: Past, outlook: Outlook, offset: float) -> tuple[Past, Outlook]:

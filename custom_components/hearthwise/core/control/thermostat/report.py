@@ -11,6 +11,7 @@ type Setting = Mapping[Direction, float]
 """A setpoint for each way that a thermostat's mode can work."""
 
 SAME = 1e-3
+OFF_BY_DIAL = 8.0  # on many valves, "off" is the lowest setpoint
 
 
 @dataclass(frozen=True)

@@ -112,9 +112,9 @@ class RoomState:
             channels[Channel.WINDOW] = 1.0
         if any(one.harmless_preset for one in self.active):
             channels |= {way.setpoint: value for way, value in self.setting.items()}
-        return channels | {one.setpoint: math.nan for one in Direction if self._turned_off(one)}
+        return channels | {one.setpoint: math.nan for one in Direction if self.is_turned_off(one)}
 
-    def _turned_off(self, way: Direction) -> bool:
+    def is_turned_off(self, way: Direction) -> bool:
         return way not in self.setting and any(one.turned_off for one in self.thermostats.values())
 
     def _follow_person(self, thermostat: Thermostat, change: Change, now: float) -> None:
