@@ -57,6 +57,7 @@ class FakeThermostat(ClimateEntity):
         self.echo_delay = 0  # seconds until a call shows, in a new context
         self.optimistic = False  # with a delay: it also shows the value at once, as asked
         self.rounds_to = None  # its true step, whatever it claims
+        self.overshoot = 0  # how far past its setpoint it goes on heating
         self.failing = False
         self.hanging = False
         self.deaf = False  # it accepts calls and does nothing
@@ -93,7 +94,7 @@ class FakeThermostat(ClimateEntity):
         low, high = self.setpoint if self.target_temperature is None else (self.setpoint, self.setpoint)
         if None in (self.current_temperature, low, high):
             return HVACAction.IDLE
-        if self.hvac_mode != HVACMode.COOL and self.current_temperature < low:
+        if self.hvac_mode != HVACMode.COOL and self.current_temperature < low + self.overshoot:
             return HVACAction.HEATING
         if self.hvac_mode in (HVACMode.COOL, HVACMode.HEAT_COOL) and self.current_temperature > high:
             return HVACAction.COOLING

@@ -110,11 +110,16 @@ def write_programme(hass, end):
     write_past(hass, times, {Channel.HEAT_SETPOINT: np.where(by_day, 20.0, 17)})
 
 
-def live_before(hass, end):
+def mirrored(celsius):
+    """Turn a winter's temperature into a summer's: a wish of 20.5 °C becomes one of 26 °C."""
+    return 46.5 - celsius
+
+
+def live_before(hass, end, *, cooling=False, day=20.5, night=17):
     """Write a past in which a 4 kW heater followed a programme. Return its last °C and hourly kWh."""
     times, clock = steps_before(end, days=10)
     rng = np.random.default_rng(0)
-    setpoint = np.where((clock.hour >= 6) & (clock.hour < 22.5), 20.5, 17)
+    setpoint = np.where((clock.hour >= 6) & (clock.hour < 22.5), day, night)
     outdoor = 3 + 3 * np.sin((clock.hour - 9) * np.pi / 12) + 2 * np.sin(times / 2e5)
     air, walls, running, rows = 19.0, 18.5, False, []
     for target, outside in zip(setpoint.tolist(), outdoor.tolist(), strict=True):
@@ -124,11 +129,13 @@ def live_before(hass, end):
         air += (4 * running - to_walls - 0.05 * (air - outside)) / 0.8 * STEP / 3600
         walls += (to_walls - 0.04 * (walls - outside)) / 6 * STEP / 3600
     temperature, heating = np.array(rows).T
+    if cooling:
+        temperature, setpoint, outdoor, air = map(mirrored, (temperature, setpoint, outdoor, air))
     awake = (clock.hour >= 7) & (clock.hour < 22.5)
     room = {
         Channel.TEMPERATURE: temperature.round(1),
-        Channel.HEAT_SETPOINT: setpoint,
-        Channel.RUNNING: heating,
+        Channel.COOL_SETPOINT if cooling else Channel.HEAT_SETPOINT: setpoint,
+        Channel.RUNNING: -heating if cooling else heating,
         Channel.POWER: 4 * heating,
         Channel.MOTION: 1.0 * (rng.random(len(times)) < np.where(awake, 0.5, 0.005)),
     }

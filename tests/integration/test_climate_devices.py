@@ -1,7 +1,6 @@
 """Thermostats as they really are: coarse, limited, slow, failing, rationed or gone."""
 
 import asyncio
-import random
 from itertools import pairwise
 
 import pytest
@@ -11,12 +10,10 @@ from homeassistant.util.unit_system import US_CUSTOMARY_SYSTEM
 from tests.integration.fake_thermostat import FakeThermostat
 from tests.integration.heated_room import (
     DEN,
-    SENSOR,
     at,
     call,
     hold_end,
     lessons,
-    measure,
     open_den,
     pin,
     show,
@@ -45,12 +42,14 @@ async def test_a_plan_is_rounded_to_the_devices_step(hass, freezer):
     assert device.sent == [23]
 
 
-async def test_a_plan_that_wavers_between_two_steps_is_sent_once(hass, freezer):
-    device, _ = await open_den(hass, freezer)
-    for temperature in (21.24, 21.26) * 3:
+@pytest.mark.parametrize(("plans", "sent"), [((21.24, 21.26), 21), ((21.26, 21.24), 21.5)])
+async def test_a_plan_that_wavers_between_two_steps_is_sent_once(hass, freezer, plans, sent):
+    device, entry = await open_den(hass, freezer)
+    for temperature in plans * 3:
         await pin(hass, temperature)
-        await wait(hass, freezer, minutes=10)
-    assert device.sent == [21]
+        await wait(hass, freezer, minutes=40, jump=True)
+        await reload(hass, entry)
+    assert device.sent == [sent]
 
 
 async def test_the_devices_limit_caps_the_plan(hass, freezer):
@@ -202,19 +201,6 @@ async def test_a_valve_that_only_heats_is_driven_in_its_auto_mode(hass, freezer)
     assert device.sent == [21]
 
 
-async def test_noise_brings_no_flood_and_a_persons_request_goes_at_once(hass, freezer):
-    await measure(hass, 20)
-    device, _ = await open_den(hass, freezer, options={"temperature_sensor": SENSOR})
-    rng = random.Random(0)
-    for _ in range(6 * 4):
-        await measure(hass, 20 + rng.choice([-0.1, 0, 0.1]))
-        await wait(hass, freezer, minutes=15, jump=True)
-    assert len(device.calls) <= 2
-    for temperature in (21, 21.5, 22, 22.5):
-        await call(hass, "climate.set_temperature", temperature=temperature)
-        assert device.setpoint == temperature
-
-
 async def test_five_zones_share_a_quota_and_always_keep_a_call_for_the_way_back(hass, freezer):
     await show(hass, "binary_sensor.door", "off")
     zones = await open_rooms(hass, freezer, 5, windows=["binary_sensor.door"], daily_calls=40)
@@ -232,19 +218,21 @@ async def test_five_zones_share_a_quota_and_always_keep_a_call_for_the_way_back(
 async def test_a_run_lasts_its_minimum_also_across_a_restart(hass, freezer):
     options = {"min_run": 15, "min_rest": 5}
     device, entry = await open_den(hass, freezer, start=at(7), options=options, setpoint=18, room=19)
+    device.overshoot = 0.5
     await pin(hass, 21)
     await wait_until(hass, freezer, at(7, 9))
+    device.report(room=21)
     await reload(hass, entry)
     await pin(hass, 18)
     await wait_until(hass, freezer, at(7, 14))
     assert device.sent == [21]
     await wait_until(hass, freezer, at(7, 15))
     assert device.sent == [21, 18]
-    await pin(hass, 21)
+    await pin(hass, 22)
     await wait_until(hass, freezer, at(7, 19))
     assert device.sent == [21, 18]
     await wait_until(hass, freezer, at(7, 21))
-    assert device.sent == [21, 18, 21]
+    assert device.sent == [21, 18, 22]
 
 
 async def test_rooms_take_turns_under_a_power_cap(hass, freezer):

@@ -1,6 +1,7 @@
 """A room with a learned model and prices, and what it must not learn."""
 
 import json
+import random
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -18,6 +19,7 @@ from tests.integration.heated_room import (
     live_before,
     logged,
     measure,
+    mirrored,
     open_den,
     pin,
     show,
@@ -28,7 +30,7 @@ from tests.integration.heated_room import (
     wish,
     write_past,
 )
-from tests.integration.household import reload, wait
+from tests.integration.household import reload, set_mode, wait
 from tests.integration.recordings import record_hours
 
 MOTION = "binary_sensor.motion"
@@ -42,12 +44,14 @@ async def publish(hass, start, price_at, minutes=60):
     await show(hass, "sensor.price", price_at(start.hour), unit_of_measurement="EUR/kWh", raw_today=rows)
 
 
-async def open_learned_den(hass, freezer, start, price_at, control=True, metered=False):
-    temperature, heater_kwh = live_before(hass, start)
+async def open_learned_den(
+    hass, freezer, start, price_at, control=True, metered=False, cooling=False, day=20.5, night=17
+):
+    temperature, heater_kwh = live_before(hass, start, cooling=cooling, day=day, night=night)
     freezer.move_to(start - timedelta(minutes=1))
     await publish(hass, start, price_at)
     await measure(hass, temperature)
-    await show(hass, "sensor.outside", 2, unit_of_measurement="°C")
+    await show(hass, "sensor.outside", mirrored(2) if cooling else 2, unit_of_measurement="°C")
     await show(hass, "person.ada", "home")
     await show(hass, MOTION, "on" if 7 <= start.hour < 22 else "off")
     home = {
@@ -62,7 +66,7 @@ async def open_learned_den(hass, freezer, start, price_at, control=True, metered
         )
         await show(hass, "sensor.heater", 0, unit_of_measurement="kW")
         home["grid_import"], options["power_sensor"] = ["sensor.meter"], "sensor.heater"
-    setpoint = 20.5 if 6 <= start.hour < 23 else 17
+    setpoint = day if 6 <= start.hour < 23 else night
     return await open_den(
         hass,
         freezer,
@@ -70,7 +74,8 @@ async def open_learned_den(hass, freezer, start, price_at, control=True, metered
         control=control,
         home=home,
         options=options,
-        setpoint=setpoint,
+        setpoint=mirrored(setpoint) if cooling else setpoint,
+        mode="cool" if cooling else "heat",
         room=temperature,
     )
 
@@ -92,8 +97,10 @@ def nearly_free_at_night(hour):
 
 
 async def test_when_the_sensor_dies_preheating_gives_way_to_the_plain_wish(hass, freezer):
-    device, _ = await open_learned_den(hass, freezer, at(1, 55), nearly_free_at_night)
-    assert device.setpoint >= 18
+    device, _ = await open_learned_den(
+        hass, freezer, at(1, 55), lambda hour: -0.5 if 1 <= hour < 4 else 0.4, day=23, night=20
+    )
+    assert device.setpoint >= 23
     assert status(hass) == "preheating_cheap"
     explanation = hass.states.get("sensor.den_climate_status").attributes["explanation"]
     assert explanation.startswith("Preheating for 0")
@@ -102,7 +109,7 @@ async def test_when_the_sensor_dies_preheating_gives_way_to_the_plain_wish(hass,
     await wait_until(hass, freezer, at(2, 5))
     known = len(logged(hass, Channel.TEMPERATURE))
     await wait_until(hass, freezer, at(2, 15))
-    assert (device.setpoint, status(hass)) == (17, "no_sensor")
+    assert (device.setpoint, status(hass)) == (20, "no_sensor")
     assert len(logged(hass, Channel.TEMPERATURE)) == known
 
 
@@ -117,14 +124,30 @@ async def test_free_power_never_takes_a_bedroom_above_21_while_people_sleep(hass
 
 
 async def test_the_most_negative_price_is_preferred_within_comfort(hass, freezer):
-    prices = {12: 0.10, 13: -0.05, 14: -0.20, 15: 0.15}
-    await open_learned_den(hass, freezer, at(12), lambda hour: prices.get(hour, 0.1))
+    prices = (0.10, -0.05, -0.20, 0.15)
+    await open_learned_den(hass, freezer, at(12), lambda hour: prices[hour % 4])
     plan = await plan_of(hass)
-    used = {hour: energy_in(plan, at(hour), at(hour + 1)) for hour in prices}
-    assert max(used, key=used.get) == 14
-    expected = [one["temperature"] for one in plan if one["end"] <= at(17)]
-    assert max(expected) <= 22.6
-    assert min(expected) >= 19.8
+    used = [energy_in(plan, at(hour), at(hour + 1)) for hour in range(12, 20)]
+    assert np.argmax(used[:4]) == np.argmax(used[4:]) == 2
+    for one in plan:
+        assert one["setpoint"] <= 22.5
+        assert one["comfort_low"] - 0.2 <= one["temperature"] <= one["comfort_high"] + 0.2
+
+
+async def test_six_hours_of_noise_bring_at_most_two_writes_an_hour(hass, freezer):
+    device, _ = await open_learned_den(hass, freezer, at(12), lambda hour: 0.2 + hour % 2 / 10)
+    rng, temperature = random.Random(0), device.current_temperature
+    for _ in range(6 * 12):
+        temperature += 0.15 * (device.setpoint - temperature)
+        await measure(hass, round(temperature + rng.choice([-0.1, 0, 0.1]), 1))
+        await wait(hass, freezer, minutes=5)
+    assert status(hass) != "learning"
+    times = np.array([time for time, _ in device.calls])
+    assert len(times) > 2
+    assert (times[2:] - times[:-2]).min() >= 3600
+    for wanted in (21, 21.5, 22, 22.5):
+        await call(hass, "climate.set_temperature", temperature=wanted)
+        assert device.setpoint == wanted
 
 
 async def test_hourly_and_quarter_hourly_prices_give_the_same_plan(hass, freezer):
@@ -161,11 +184,16 @@ async def test_a_habit_keeps_its_hour_across_a_clock_change(hass, freezer, month
     assert device.sent == [21]
 
 
-async def test_every_setpoint_sent_for_cooling_is_safe_to_leave(hass, freezer):
-    device, _ = await open_den(hass, freezer, mode="cool", setpoint=28, room=26.5)
-    await pin(hass, 26)
+@pytest.mark.parametrize("person", ["home", "not_home"])
+async def test_every_setpoint_for_cooling_is_safe_to_leave_however_cheap_the_power(hass, freezer, person):
+    device, _ = await open_learned_den(
+        hass, freezer, at(12), lambda hour: -0.5 if hour < 15 else 0.6, control=False, cooling=True
+    )
+    await show(hass, "person.ada", person)
+    await measure(hass, 26.5)
+    await set_mode(hass, "den", "control")
     await wait(hass, freezer, hours=1)
-    assert device.sent == [26]
+    assert 24 <= min(device.sent) < 26
 
 
 async def test_a_month_of_our_own_preheating_leaves_the_wish_alone(hass, freezer):
