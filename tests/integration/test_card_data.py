@@ -7,6 +7,7 @@ from homeassistant.components.lovelace.const import LOVELACE_DATA
 from homeassistant.setup import async_setup_component
 from homeassistant.util.unit_system import US_CUSTOMARY_SYSTEM
 
+from tests.integration.fake_lights import FakeLamp
 from tests.integration.heated_room import DEN, at, live_before, open_den, pin
 from tests.integration.household import reload, set_up, wait
 from tests.integration.recordings import daily_use, record_hours
@@ -105,6 +106,15 @@ async def test_the_room_card_has_the_past_the_plan_and_the_week(hass, freezer, a
     for day in card["week"]["days"]:
         assert [day[0]["state"], day[0]["start"], day[-1]["end"]] == ["asleep", 0, 24]
     assert set(card["entities"]) == {"climate", "mode", "status", "saving"}
+
+
+async def test_a_room_with_only_lights_has_a_card_with_its_mode_and_status(hass, ask):
+    await FakeLamp().add_to(hass)
+    await set_up(hass, rooms={"Hall": {"lights": ["light.lamp"]}})
+
+    card = await ask("room", entity_id="select.hall_mode")
+
+    assert (card["name"], set(card["entities"])) == ("Hall", {"mode", "lights", "lights_status"})
 
 
 async def test_the_room_card_is_in_the_homes_unit(hass, freezer, ask):

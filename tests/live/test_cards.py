@@ -178,7 +178,7 @@ def test_a_title_stays_text_and_a_wrong_entity_is_explained(home, page):
     cards = page.locator("hui-view hearthwise-room-card")
 
     expect(cards.nth(1).get_by_role("heading")).to_have_text([MARKUP])
-    expect(cards.nth(2)).to_contain_text("choose the climate entity of a Hearthwise room")
+    expect(cards.nth(2)).to_contain_text("choose an entity of a Hearthwise room")
 
 
 @pytest.mark.parametrize(
@@ -234,3 +234,23 @@ def test_a_card_is_added_with_its_visual_editor(home, page, card, saved):
         {"type": f"custom:hearthwise-{card}-card", "name": "Upstairs", **saved}
     ]
     page.goto(f"{home.url}/our-cards")
+
+
+def test_a_room_without_a_thermostat_shows_its_mode_and_its_lights(home, page):
+    client, flow = home.client, "config/config_entries/subentries/flow"
+    entry_id = client.command("config_entries/get", domain="hearthwise")[0]["entry_id"]
+    (room,) = client.command("config_entries/subentries/list", entry_id=entry_id)
+    form = client.rest("POST", flow, json={"handler": [entry_id, "room"], "subentry_id": room["subentry_id"]})
+    (devices,) = (section["schema"] for section in form["data_schema"] if section["name"] == "devices")
+    kept = {one["name"]: one["description"]["suggested_value"] or [] for one in devices} | {"thermostats": []}
+    client.rest("POST", f"{flow}/{form['flow_id']}", json={"name": "Living room", "devices": kept})
+    card = {"type": "custom:hearthwise-room-card", "entity": "select.living_room_mode"}
+    add_dashboard(home.client, [view("Unheated", [card])], "no-thermostat")
+    page.goto(f"{home.url}/no-thermostat")
+    shown = page.locator("hui-view hearthwise-room-card")
+
+    expect(shown).to_contain_text("Only watching")
+    shown.get_by_role("button", name="Control").click()
+    expect(shown).not_to_contain_text("Only watching")
+    shown.get_by_role("button", name="Lights").click()
+    expect(page.get_by_role("button", name="Close")).to_be_visible()

@@ -12,11 +12,11 @@ from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
-from ..const import DOMAIN
+from ..const import DEVICE_OPTIONS, DOMAIN
 from ..runtime.home import Home
 from ..tasks.climate import ClimateTask
 from .home_card import async_home_card
-from .room_card import async_room_card
+from .room_card import async_room_card, unheated_room_card
 
 
 @callback
@@ -39,10 +39,13 @@ async def _room_card(hass: HomeAssistant, connection: ActiveConnection, message:
         return
     entity = er.async_get(hass).async_get(message["entity_id"])
     room = home.rooms.get(entity.config_subentry_id or "") if entity else None
+    now = dt_util.utcnow().timestamp()
     if room and (task := room.task(ClimateTask)):
-        connection.send_result(message["id"], await async_room_card(task, dt_util.utcnow().timestamp()))
+        connection.send_result(message["id"], await async_room_card(task, now))
+    elif room and any(map(room.options.get, DEVICE_OPTIONS)):
+        connection.send_result(message["id"], unheated_room_card(room))
     else:
-        connection.send_error(message["id"], "not_a_room", "This is no entity of a room with a thermostat")
+        connection.send_error(message["id"], "not_a_room", "This is no entity of a room with devices")
 
 
 def _home(hass: HomeAssistant, connection: ActiveConnection, message: dict[str, Any]) -> Home | None:

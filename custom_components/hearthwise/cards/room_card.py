@@ -19,6 +19,7 @@ from ..core.control.states import State
 from ..core.control.thermostat.hindsight import in_room_terms
 from ..core.history.log import Channel
 from ..home.temperatures import shown_temperature
+from ..runtime.room import Room
 from ..tasks.climate import ClimateTask
 from .curves import drawn, joined, known_price, logged
 from .entities import entity_ids
@@ -29,7 +30,18 @@ _ENTITIES = {
     "status": "sensor.climate_status",
     "saving": "sensor.estimated_saving",
 }
+_UNHEATED_ENTITIES = {
+    "mode": "select.mode",
+    "lights": "light.lights",
+    "lights_status": "sensor.light_status",
+    "humidity": "humidifier.humidity",
+    "humidity_status": "sensor.humidity_status",
+}
 _SLOTS_AN_HOUR = 2
+
+
+def unheated_room_card(room: Room) -> dict[str, Any]:
+    return {"ready": True, "name": room.name, "entities": entity_ids(room, _UNHEATED_ENTITIES)}
 
 
 async def async_room_card(task: ClimateTask, now: float) -> dict[str, Any]:

@@ -22,8 +22,14 @@ const ICONS = {
   window: "window-open-variant",
 };
 
-const isRoom = (hass, entityId) =>
-  entityId.startsWith("climate.") && hass.entities[entityId]?.platform === "hearthwise";
+// The entities that stand for a room, best first.
+const DOMAINS = ["climate", "light", "humidifier"];
+const JOBS = { lights: "lightbulb-outline", humidity: "water-percent" };
+
+const roomsIn = (hass, domain) =>
+  Object.keys(hass.entities).filter(
+    (id) => id.startsWith(`${domain}.`) && hass.entities[id].platform === "hearthwise",
+  );
 
 /** A room's past and plan, the reason for what it does now, its controls and its learned week. */
 export class RoomCard extends Card {
@@ -35,7 +41,7 @@ export class RoomCard extends Card {
       {
         name: "entity",
         required: true,
-        selector: { entity: { filter: { integration: "hearthwise", domain: "climate" } } },
+        selector: { entity: { filter: { integration: "hearthwise", domain: DOMAINS } } },
       },
       { name: "name", selector: { text: {} } },
       { name: "hide_week", selector: { boolean: {} } },
@@ -43,27 +49,30 @@ export class RoomCard extends Card {
     computeLabel: ({ name }) => pageText(`option_${name}`),
   });
 
-  static getStubConfig = (hass) => ({
-    entity: Object.keys(hass.entities).find((id) => isRoom(hass, id)) ?? "",
-  });
+  static getStubConfig = (hass) => ({ entity: DOMAINS.flatMap((domain) => roomsIn(hass, domain))[0] ?? "" });
 
-  getCardSize = () => (this.config.hide_week ? 9 : 14);
+  getCardSize() {
+    if (!String(this.config.entity).startsWith("climate.")) return 3;
+    return this.config.hide_week ? 9 : 14;
+  }
 
   request = () => ({ type: "hearthwise/room_card", entity_id: String(this.config.entity ?? "") });
 
   draw(data, width) {
     const { entities, saving, week } = data;
     const [climate, mode] = [entities.climate, entities.mode].map((id) => this.hass.states[id]);
+    const head = html(
+      "div",
+      { class: "head" },
+      html("h2", {}, this.config.name || data.name),
+      mode && this.#modes(mode),
+    );
+    if (!data.reason) return html("div", { class: "room" }, head, this.#jobs(entities, mode));
     if (!climate) return this.notice(this.text("not_a_room"));
     return html(
       "div",
       { class: data.cooling ? "room cooling" : "room" },
-      html(
-        "div",
-        { class: "head" },
-        html("h2", {}, this.config.name || data.name),
-        mode && this.#modes(mode),
-      ),
+      head,
       this.#dial.draw(climate),
       this.#reason(data, mode),
       data.curves && this.#chart(data, width),
@@ -87,6 +96,23 @@ export class RoomCard extends Card {
       ),
     );
     return html("div", { class: "modes", role: "group", "aria-label": this.text("mode") }, choices);
+  }
+
+  /** Without a thermostat there is no plan to draw: say what the lights and the humidity are doing. */
+  #jobs(entities, mode) {
+    const { hass, text } = this;
+    return Object.entries(JOBS).map(([job, symbol]) => {
+      const [device, status] = [job, `${job}_status`].map((name) => hass.states[entities[name]]);
+      if (!device || !status) return null;
+      const watching = mode?.state === "watch" && html("small", {}, text("watching"));
+      return html(
+        "div",
+        { class: "reason" },
+        icon(symbol),
+        html("p", {}, html("b", {}, hass.formatEntityState(status)), watching),
+        button(job, "plain", () => this.open(device.entity_id), text(job)),
+      );
+    });
   }
 
   #reason({ reason: { why, time }, entities }, mode) {
