@@ -4,6 +4,7 @@ import asyncio
 from itertools import pairwise
 
 import pytest
+from homeassistant.components.climate import ClimateEntityFeature
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util.unit_system import US_CUSTOMARY_SYSTEM
 
@@ -177,6 +178,20 @@ async def test_heat_cool_gets_both_setpoints_with_a_gap(hass, freezer):
     low, high = device.setpoint
     assert low == 24
     assert high - low >= 1
+
+
+@pytest.mark.parametrize(
+    ("mode", "wishes", "sent"),
+    [("heat", (21, 25), [(21, 24), (25, 26)]), ("cool", (23, 19), [(20, 23), (18, 19)])],
+)
+async def test_a_thermostat_that_only_takes_a_range_is_driven_one_way(hass, freezer, mode, wishes, sent):
+    device, _ = await open_den(hass, freezer, control=False, mode=mode, setpoint=(20, 24))
+    device._attr_supported_features = ClimateEntityFeature.TARGET_TEMPERATURE_RANGE
+    device.report()
+    await set_mode(hass, "den", "control")
+    for temperature in wishes:
+        await pin(hass, temperature)
+    assert (device.sent, hold_end(hass)) == (sent, None)
 
 
 async def test_a_setback_coasts_and_never_cools(hass, freezer):

@@ -68,6 +68,7 @@ def read_thermostat(hass: HomeAssistant, state: State | None) -> Report | None:
         temperature,
         None if math.isnan(running) else bool(running),
         dial,
+        unused=_unused_end(state, ways, dial),
         preset=preset if left_alone else None,
         scheduled=state.state == HVACMode.AUTO or preset in _SCHEDULE_PRESETS,
     )
@@ -84,7 +85,8 @@ def takes_mode(state: State | None, mode: str | None) -> bool:
 
 def setting_in(data: Mapping[str, Any], ways: Sequence[Direction], dial: Dial) -> Setting:
     """Read the setpoints from a state's attributes, or from the data of a call."""
-    keys = _RANGE_KEYS if len(ways) > 1 else dict.fromkeys(ways, ATTR_TEMPERATURE)
+    as_range = len(ways) > 1 or ATTR_TEMPERATURE not in data
+    keys = {way: _RANGE_KEYS[way] if as_range else ATTR_TEMPERATURE for way in ways}
     numbers = {way: as_number(data.get(key)) for way, key in keys.items()}
     return {way: dial.celsius(value) for way, value in numbers.items() if not math.isnan(value)}
 
@@ -116,6 +118,13 @@ def _ways(state: State) -> list[Direction]:
     modes = attributes.get(ATTR_HVAC_MODES) or ()
     only_heats = HVACMode.COOL not in modes and HVACMode.HEAT_COOL not in modes
     return [Direction.HEAT] if only_heats else []
+
+
+def _unused_end(state: State, ways: Sequence[Direction], dial: Dial) -> Setting:
+    """Some thermostats take only a range, even while they only heat or only cool."""
+    if len(ways) != 1 or ATTR_TEMPERATURE in state.attributes:
+        return {}
+    return setting_in(state.attributes, [Direction(-ways[0])], dial)
 
 
 def _dial(state: State, fahrenheit: bool) -> Dial:

@@ -116,7 +116,8 @@ class ClimateSenses:
         for name, thermostat in self._controller.room.thermostats.items():
             if name in called and thermostat.report:
                 setting = setting_in(data, list(thermostat.setting), thermostat.report.dial)
-                self._controller.announce(name, setting, origin, time.time())
+                if self._controller.announce(name, setting, origin, time.time()):
+                    self._act()
 
 
 @callback

@@ -64,11 +64,12 @@ class Controller:
         self.driver.follow(name, change, now)
         return change is not None
 
-    def announce(self, name: str, setting: Setting, origin: Origin, now: float) -> None:
-        """Note someone else's call to a thermostat, which may take minutes to show."""
-        if self.room.thermostats[name].announce(setting, origin, now):
+    def announce(self, name: str, setting: Setting, origin: Origin, now: float) -> bool:
+        """Note someone else's call to a thermostat, which may take minutes to show. Tell whether it holds."""
+        if holds := self.room.thermostats[name].announce(setting, origin, now):
             self.room.household.start_hold(setting, [name], now)
             self.driver.stand_back()
+        return holds
 
     def correct(self, wanted: Setting, now: float) -> list[Command]:
         """Take a person's temperature for the room. Return the commands for it: none in Watch mode."""

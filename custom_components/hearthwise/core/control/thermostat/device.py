@@ -16,6 +16,7 @@ from .report import OFF_BY_DIAL, SAME, Report, Setting, same
 
 _ROUNDING = 0.6  # a whole °F, or half a °C
 _LEAST_CHANGE = 0.25
+_RANGE_GAP = 1.0
 # A device may push its other setpoint aside to keep a gap, so an echo on one side explains both.
 _WEIGHTIEST_FIRST = (Cause.ECHO, Cause.PERSON, Cause.PROGRAMME)
 
@@ -135,7 +136,11 @@ class Thermostat:
 
     def command(self, setting: Setting, priority: Priority, deadline: float, *, needs_undo: bool) -> Command:
         assert self.report
-        shown = {way: self.report.dial.shown(value) for way, value in setting.items()}
+        dial, ends = self.report.dial, dict(setting)
+        for way, value in self.report.unused.items():
+            clear = way * min(way * value, way * setting[Direction(-way)] - _RANGE_GAP)
+            ends[way] = dial.nearest(clear, dial.celsius(dial.lowest), dial.celsius(dial.highest))
+        shown = {way: dial.shown(value) for way, value in ends.items()}
         if len(shown) == 1:
             data = {"temperature": next(iter(shown.values()))}
         else:

@@ -53,6 +53,9 @@ class Report:
     temperature: float = math.nan  # by its own sensor
     running: bool | None = None
     dial: Dial = field(default_factory=Dial)
+    unused: Setting = field(
+        default_factory=dict
+    )  # the end of its range that the mode ignores, but a call needs
     preset: str | None = None  # one that takes it out of its routine, such as for a holiday
     scheduled: bool = False  # it says that it follows its own schedule
 
