@@ -177,3 +177,15 @@ async def test_an_override_that_runs_out_into_the_devices_schedule_is_no_lesson(
     device.report(18, mode="auto")
     await wait(hass, freezer, minutes=15)
     assert (status(hass), lessons(hass)) == ("holding", [])
+
+
+async def test_undoing_our_setback_every_night_never_becomes_a_schedule(hass, freezer):
+    device, _ = await open_den(hass, freezer, start=at(21))
+    for day in (13, 14, 15):
+        await wait_until(hass, freezer, at(21, 0, day), jump=True)
+        await pin(hass, 20)
+        await wait_until(hass, freezer, at(21, 30, day), jump=True)
+        await pin(hass, 17)
+        await wait(hass, freezer, minutes=3)
+        await turn(hass, device, 20)
+        assert (device.setpoint, status(hass)) == (20, "holding")

@@ -35,6 +35,9 @@ class Recurrence:
         self._changes = [*earlier, (now, value)]
         return self.knows(value, now)
 
+    def retract(self, time: float) -> None:
+        self._changes = [change for change in self._changes if change[0] != time]
+
     def knows(self, value: float, now: float) -> bool:
         """Tell whether the same change came at this time on two earlier days."""
         alike = [

@@ -195,6 +195,9 @@ class Thermostat:
             return Change(Cause.PERSON, moved, restores=True)
         if seen.cause is Cause.PERSON and origin is not Origin.USER:
             if order.is_reverted(shown, now):
+                # An answer to our command comes as punctually as the command, and is no schedule for that.
+                for recurrence in filter(None, (self.witnesses[way].recurrence for way in moved)):
+                    recurrence.retract(now)
                 return replace(seen, reverts=True)
             ran_out = self.report.scheduled and not before.scheduled
             return replace(seen, restores=ran_out or same(shown, order.sent))
