@@ -44,6 +44,28 @@ def test_the_weather_forecast_tells_how_much_cooling_is_coming():
     assert informed < 0.6 * uninformed
 
 
+def test_a_heat_pump_s_use_follows_the_forecast_cold():
+    history, expected = energy_home(40)
+    outdoors = history.series["temperature"].values - 20
+    heating = 0.1 * (16 - outdoors).clip(0)
+    history = with_energy(history, history.series[ENERGY].values + heating)
+    history = holding(history, temperature=Series(Kind.WEATHER, outdoors))
+    rows = range(24 * 30, 24 * 39, 7)
+    value, low, high = bands(history, rows)
+    truth = ahead(history.series[ENERGY].values, rows)
+    assert rmse(value, truth) < 1.15 * rmse(ahead(expected + heating, rows), truth)
+    assert ((low <= truth) & (truth <= high)).mean() == pytest.approx(0.8, abs=0.07)
+
+
+def test_a_car_that_charges_every_other_night_is_expected_on_its_nights():
+    history, _ = energy_home(40)
+    hours = np.arange(len(history))
+    charging = 3.0 * (hours % 48 < 4)
+    rows = range(24 * 32 + 12, 24 * 39, 24)
+    value = bands(with_energy(history, history.series[ENERGY].values + charging), rows)[0]
+    assert value[:, 12:16] == pytest.approx(0.3 + ahead(charging, rows)[:, 12:16], abs=0.5)
+
+
 def test_a_weather_forecast_that_ends_early_is_used_as_far_as_it_goes():
     history, _ = energy_home(30, cooling=0.2)
     row = 24 * 28
@@ -59,12 +81,13 @@ def test_an_empty_house_is_noticed_within_two_days():
     assert bands(with_energy(history, values), [24 * 39])[0].mean() < 0.3
 
 
-def test_a_meter_glitch_does_not_echo():
+@pytest.mark.parametrize(("glitch", "echo"), [(50, 0.3), (14_000, 0.05)])
+def test_a_meter_glitch_does_not_echo(glitch, echo):
     history, _ = energy_home(30)
     values = history.series[ENERGY].values.copy()
-    values[24 * 22 + 3] = 14_000
+    values[24 * 22 + 3] = glitch
     clean, glitched = (bands(one, [24 * 29]) for one in (history, with_energy(history, values)))
-    assert glitched.sum() == pytest.approx(clean.sum(), rel=0.2)
+    assert glitched.sum() == pytest.approx(clean.sum(), rel=echo)
 
 
 def test_a_thermometer_s_error_code_counts_as_a_gap():
@@ -111,6 +134,16 @@ def test_a_setting_that_was_just_changed_is_expected_to_hold():
     closing[-2:] = 18, 22
     values = np.append(closing[0], closing[:-1])  # always changed in the hour's last moment
     assert bands(thermostat(history, values, closing), [720], 1, "wish")[0].item() > 21
+
+
+@pytest.mark.parametrize(("kind", "off", "span"), [(Kind.LIGHT, 0, 1), (Kind.WANTED_TEMPERATURE, 17, 4)])
+def test_what_was_turned_up_stays_so_until_its_usual_time(kind, off, span):
+    history, clock = calendar(31)
+    evenings = np.append(np.random.default_rng(0).random(30) < 0.4, True).repeat(24)
+    values = off + span * (evenings & (clock.hour >= 18) & (clock.hour < 22)).astype(float)
+    history = holding(history, y=Series(kind, values, values))
+    shares = (bands(history, [24 * 30 + 21], 2, "y")[0, 0] - off) / span
+    assert shares == pytest.approx([1, 0], abs=0.25)
 
 
 @pytest.mark.parametrize(("start", "day"), [("2027-03-08", "2027-03-27"), ("2027-10-11", "2027-10-30")])

@@ -6,14 +6,11 @@ import numpy as np
 
 from ...arrays import Floats
 from .days import AGE, TINY, Days, blur, fading, recency
-from .likeness import Unlikeness
 from .spread import Spread
-from .weather import Weather
 
 QUANTILES = np.array([0.1, 0.9])
 
-_DAYS = 42
-_STEPS = 48  # of a histogram
+_STEPS = 32  # of a histogram
 _RISES = np.diff(np.linspace(0, 1, _STEPS) ** 2, append=1)  # finest at the bottom, where a home idles
 _CUMULATIVE = np.triu(np.ones((_STEPS, _STEPS)))  # as a product, it is quicker than `cumsum`
 _SOFTNESS = 0.14  # a quantile is averaged over this much probability
@@ -29,19 +26,13 @@ class BoundClue:
     high: float
 
 
-def gather_bound_clues(
-    days: Days, spread: Spread, unlikeness: Unlikeness, weather: Weather | None
-) -> list[BoundClue]:
-    alike = np.exp(-2.5 * unlikeness.last_day) * recency(20) * np.where(AGE % 7 == 0, 2, 1)
-    if weather:
-        alike *= weather.likeness
-    alike = alike[:, -_DAYS:, None] * np.where(days.same_type(_DAYS), 1, 0.3)
+def gather_bound_clues(days: Days, spread: Spread, alike: Floats) -> list[BoundClue]:
     on_this_weekday = days.average(np.abs(days.surprise), recency(56) * (AGE % 7 == 0), doubt=0.1)
-    on_like_days, last_day = _quantiles(days, alike, hours=0.6), days.values[:, -1 - days.guessed]
+    on_like_days, last_day = _quantiles(days, alike, hours=0.5), days.values[:, -1 - days.guessed]
     soon, today = (fading(hours) * (not days.guessed) for hours in (2, 6))
     return [
         BoundClue(on_like_days, 1, 0.4, 0.25),
-        BoundClue(_quantiles(days, recency(2)[None, -8:, None], hours=1), 1, 0.3, 0.1),
+        BoundClue(_quantiles(days, recency(2)[None, -8:, None], hours=1.3), 1, 0.3, 0.1),
         BoundClue(np.stack([last_day.min(axis=1, keepdims=True), days.level]), 1, 0.2, -0.2),
         BoundClue(days.usual, 1, 0, 0),
         BoundClue(days.latest * soon, soon, 0.05, 0.05),

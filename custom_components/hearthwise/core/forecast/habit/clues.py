@@ -1,17 +1,17 @@
 """What the past suggests about the next 24 hours. Each clue is a proposed change to a plain daily profile."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Floats
 from ...history.series import Kind
-from .days import AGE, TINY, USUAL, Days, blur, fading, latest_hours, recency
+from .analogues import next_hours
+from .days import AGE, TINY, USUAL, Days, blur, fading, latest_hours, nearby, recency
 from .likeness import Unlikeness
 from .spread import Spread
 from .weather import Weather
 
-_NEARBY_DAYS = np.exp(-0.5 * ((AGE[:, None] - AGE) / 4) ** 2)
 _SAME_WEEKDAY = recency(56) * (AGE % 7 == 0)
 
 
@@ -33,20 +33,41 @@ def daily_profile(days: Days) -> Floats:
 
 
 def gather_clues(
-    days: Days, profile: Floats, spread: Spread, unlikeness: Unlikeness, weather: Weather | None
+    days: Days,
+    profile: Floats,
+    spread: Spread,
+    unlikeness: Unlikeness,
+    alike: Floats,
+    weather: Weather | None,
 ) -> list[Clue]:
-    return [
+    clues = [
         *_from_calendar(days, profile),
         *_from_latest_hours(days, profile, spread),
         *_from_like_days(days, profile, unlikeness, weather),
         *(_from_weather(days, profile, spread, weather) if weather else ()),
     ]
+    if days.kind is Kind.ENERGY:
+        analogue = days.usual + days.weighted(days.surprise[:, -alike.shape[1] :], alike, doubt=1e-3)
+        return [*clues, Clue(analogue @ blur(1) - profile, energy=0.25)]
+    return _with_next_hours(clues, days, profile, spread, unlikeness)
+
+
+def _with_next_hours(
+    clues: list[Clue], days: Days, profile: Floats, spread: Spread, unlikeness: Unlikeness
+) -> list[Clue]:
+    guess = profile + sum(clue.prior(days.kind) * clue.values for clue in clues)
+    change, say = next_hours(days, guess, spread, unlikeness), 0.9 * fading(2.5)
+    if days.kind.is_share:
+        return [*clues, Clue(change * say, share=0.9)]
+    # A setting holds so firmly that what is learned about the other clues must leave its first hours alone.
+    later = [replace(clue, values=clue.values * (1 - say)) for clue in clues]
+    return [*later, Clue((guess + change - profile) * say, setting=1)]
 
 
 def _from_calendar(days: Days, profile: Floats) -> list[Clue]:
     # Against the days around it, so that a change of season isn't taken for a weekday's habit.
-    nearby = _NEARBY_DAYS @ days.surprise / ((days.day_known @ _NEARBY_DAYS)[:, :, None] + TINY)
-    contrast = (days.surprise - nearby) * days.known
+    around = nearby(4) @ days.surprise / ((days.day_known @ nearby(4))[:, :, None] + TINY)
+    contrast = (days.surprise - around) * days.known
     weekday = days.average(contrast, _SAME_WEEKDAY, doubt=1)
     return [
         Clue(weekday, energy=0.1),
@@ -85,19 +106,17 @@ def _from_like_days(days: Days, profile: Floats, unlike: Unlikeness, weather: We
     return [
         Clue(sequel(np.exp(-4 * unlike.last_hour) * recency(28), 0.3), energy=0.1, setting=0.3, share=0.15),
         Clue(sequel(np.exp(-6 * unlike.last_day) * recency(5), 0.1), energy=0.05, setting=0.5, share=0.05),
-        Clue(sequel(np.exp(-4 * unlike.last_day) * recency(56) * as_warm, 0.4), energy=0.15),
+        Clue(sequel(np.exp(-4 * unlike.last_day) * recency(56) * as_warm, 0.4), energy=0.1),
     ]
 
 
 def _from_weather(days: Days, profile: Floats, spread: Spread, weather: Weather) -> list[Clue]:
-    """The degrees of cooling and heating beyond those that the profile already reflects."""
+    """The degrees of cooling beyond those that the profile already reflects."""
     weights = recency(10)[-weather.days :]
     cooling, surprise = weather.past_cooling, days.surprise[:, -weather.days :]
     response = weights @ (cooling * surprise) @ blur(2) / (weights @ cooling**2 @ blur(2) + 0.3)
     return [
         Clue(weather.cooling * profile, energy=0.05),
         Clue(weather.cooling * response, energy=0.1),
-        Clue(weather.heating * profile),
-        Clue(weather.slow_cooling * spread.by_hour, energy=0.05),
-        Clue(weather.slow_heating * spread.by_hour),
+        Clue(weather.slow_cooling * spread.by_hour, energy=0.1),
     ]

@@ -7,6 +7,7 @@ DAYS, 24), column `h` holds earlier instances of the hour that lies `h` ahead, w
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...arrays import Booleans, Floats, Integers
 from ...history.clock import LocalTime
@@ -49,11 +50,17 @@ def blur(hours: float) -> Floats:
     return smoothing
 
 
+@cache
+def nearby(days: float) -> Floats:
+    """Return how close each day is to each other, from 1 down."""
+    return np.exp(-0.5 * ((AGE[:, None] - AGE) / days) ** 2)
+
+
 USUAL = 0.85 * recency(3) + 0.15 * recency(21)
 """Quick to follow a change, with a long tail against noise."""
 
 
-def days_before(values: Floats, origins: Integers, days: int = DAYS) -> Floats:
+def days_before[T: np.generic](values: NDArray[T], origins: Integers, days: int = DAYS) -> NDArray[T]:
     """Cut the last axis of `values` into (origins, days, 24)."""
     windows = [values[..., origin - 24 * days : origin] for origin in origins.tolist()]
     return np.concatenate(windows, axis=-1).reshape(*values.shape[:-1], len(origins), days, 24)
@@ -69,9 +76,6 @@ class Days:
         """
         known = np.isfinite(values)
         values = np.where(known, values, 0)
-        if kind is Kind.ENERGY:
-            ceiling = _ceiling(values)
-            values, closing = np.minimum(values, ceiling[:, :, None]), np.minimum(closing, ceiling)
         self.kind, self.guessed = kind, guessed
         self.known: Floats = known.astype(float)
         self.measured: Floats = self.known * (guessed < AGE)[:, None] if guessed else self.known
@@ -83,6 +87,7 @@ class Days:
         self.surprise: Floats = (values - self.usual[:, None]) * self.known
         self.values: Floats = self.surprise + self.usual[:, None]
         self.closing: Floats = np.where(np.isfinite(closing), closing, self.values[:, :, -1])
+        self._hours = slots[:, None] + LEAD
         self._past_midnight = (slots % 24)[:, None] + LEAD >= 24
         self._same_type = _SAME_TYPE[(slots[:, None] // 24 + np.arange(2)) % 7]
 
@@ -97,10 +102,10 @@ class Days:
         novelty: Floats = 2 / (1 + self.day_known.sum(axis=1, keepdims=True))
         return novelty
 
-    def same_type(self, days: int) -> Booleans:
+    def same_type(self, days: int, hours_later: int = 0) -> Booleans:
         """Mark the last days' hours that, like the hour ahead, are in a weekend, or like it are not."""
-        by_date = self._same_type[:, :, -days:, None]
-        return np.where(self._past_midnight[:, None], by_date[:, 1], by_date[:, 0])
+        same: Booleans = _SAME_TYPE[(self._hours + hours_later) // 24 % 7, -days:].swapaxes(1, 2)
+        return same
 
     def average(self, values: Floats, weights: Floats, other_type: float = 1, doubt: float = TINY) -> Floats:
         """Average days that are zero in their gaps, for each hour ahead.
@@ -113,9 +118,15 @@ class Days:
         means = by_date @ values / (by_date @ self.day_known[:, :, None] + doubt)
         return np.where(self._past_midnight, means[:, 1], means[:, 0])
 
+    def weighted(self, values: Floats, weights: Floats, doubt: float) -> Floats:
+        """Like `average`, for the last days alone and with a weight for each of their hours."""
+        weights = weights * self.known[:, -weights.shape[1] :]
+        mean: Floats = np.einsum("odh,odh->oh", weights, values) / (weights.sum(axis=1) + doubt)
+        return mean
 
-def _ceiling(energy: Floats) -> Floats:
-    """Return the most kWh to believe of one hour, so that a meter's glitch doesn't echo for weeks."""
-    third_highest_peak = np.partition(energy.max(axis=2), -3)[:, -3:-2]
-    ceiling: Floats = 3 * third_highest_peak + 10
-    return ceiling
+
+def believable(energy: Floats) -> Floats:
+    """Cap each hour's kWh and drop absurd ones, so that a meter's glitch doesn't echo for weeks."""
+    third_highest_peak = np.partition(np.fmax(energy, 0).max(axis=2), -3)[:, -3:-2, None]
+    ceiling = 3 * third_highest_peak + 10
+    return np.where(energy > 5 * ceiling, np.nan, np.minimum(energy, ceiling))

@@ -1,13 +1,15 @@
 """All that the habit model knows about the 24 hours after each of some origins."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Floats, Integers
+from .analogues import resemblance
 from .bounds import gather_bound_clues
-from .clues import daily_profile, gather_clues
-from .days import AGE, Days, days_before
+from .clues import Clue, daily_profile, gather_clues
+from .days import AGE, Days, believable, days_before
+from .heating import heating_of
 from .likeness import unlikeness_of
 from .spread import spread_of
 from .wall import Wall
@@ -41,6 +43,11 @@ class Evidence:
         proposed = (weights[..., None, :] @ self.bound_clues)[:, :, 0]
         return proposed - weights @ self.bound_shares * expected[:, None]
 
+    def raised(self, amount: Floats) -> "Evidence":
+        """Return the evidence for a value and bounds that are higher by `amount`, (origins, 24)."""
+        bound_clues = self.bound_clues + self.bound_shares * amount[:, None, None]
+        return replace(self, profile=self.profile + amount, bound_clues=bound_clues)
+
 
 class Witness:
     """Gathers evidence from one stretch of history."""
@@ -57,12 +64,22 @@ class Witness:
         if guessed:
             values[:, -len(guessed) :] = np.stack(guessed, axis=1)
             closing[:, -len(guessed) :] = np.nan
+        heating = None
+        if self._temperatures:  # only energy has them, even if none is known
+            # Habits show best in the days as they would have been in the usual cold.
+            values = believable(values)
+            heating = heating_of(values, self._temperatures.cold(origins))
+            values -= heating.past
+            closing = values[:, :, -1]
         days = Days(wall.kind, slots, values, closing, len(guessed))
         profile, spread, unlikeness = daily_profile(days), spread_of(days), unlikeness_of(days)
         weather = self._temperatures.around(origins, days.known) if self._temperatures else None
-        clues = gather_clues(days, profile, spread, unlikeness, weather)
-        bound_clues = gather_bound_clues(days, spread, unlikeness, weather)
-        return Evidence(
+        alike = resemblance(days, unlikeness, weather)
+        clues = gather_clues(days, profile, spread, unlikeness, alike, weather)
+        bound_clues = gather_bound_clues(days, spread, alike)
+        if heating:
+            clues.append(Clue(heating.ahead))
+        evidence = Evidence(
             profile=np.where(days.day_known.any(axis=1, keepdims=True), profile, np.nan),
             scale=spread.lately,
             clues=_stacked([clue.values for clue in clues], (len(slots), 24)).swapaxes(0, 1),
@@ -73,6 +90,7 @@ class Witness:
                 np.array([(clue.low, clue.high) for clue in bound_clues]).T,
             ),
         )
+        return evidence.raised(heating.ahead) if heating else evidence
 
 
 def _stacked(arrays: list[Floats] | list[Floats | float], shape: tuple[int, ...]) -> Floats:

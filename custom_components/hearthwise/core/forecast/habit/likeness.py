@@ -17,11 +17,13 @@ class Unlikeness:
     last_day: Floats
 
 
+def softened(kind: Kind, values: Floats) -> Floats:
+    """Return what to compare. In kWh, one use of the oven would outweigh all the quiet hours."""
+    return np.sqrt(np.maximum(values, 0)) if kind is Kind.ENERGY else values
+
+
 def unlikeness_of(days: Days) -> Unlikeness:
-    values, closing = days.values, days.closing
-    if days.kind is Kind.ENERGY:
-        # Otherwise one use of the oven would outweigh all the quiet hours.
-        values, closing = np.sqrt(values.clip(0)), np.sqrt(closing.clip(0))
+    values, closing = softened(days.kind, days.values), softened(days.kind, days.closing)
     gaps, closing_gap = (values[:, :-1] - values[:, -1:]) ** 2, (closing[:, :-1] - closing[:, -1:]) ** 2
     known = days.day_known[:, :-1]
     weights = known * days.day_known[:, 1:] * recency(21)[1:]
