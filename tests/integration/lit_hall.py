@@ -33,6 +33,10 @@ class Hall:
         return self.hass.states.get("sensor.hall_light_status").state
 
     @property
+    def off_delay(self):
+        return self.hass.states.get(ROOM_LIGHT).attributes["off_delay"]
+
+    @property
     def lux(self):
         lit = [getattr(lamp, "brightness", 255) / 255 for lamp in self.lamps if lamp.is_on]
         return round(self.daylight + LAMP_LUX * sum(lit) / len(self.lamps))
@@ -55,14 +59,14 @@ class Hall:
             await self.visit(brightness)
         await set_mode(self.hass, "hall", "control")
 
-    async def visit(self, brightness=None, *, lamps=None, away=40):
+    async def visit(self, brightness=None, *, lamps=None, stays=3, away=40):
         """Come in, switch on, stay a little, switch off and leave."""
         await self.motion(True)
         await self.wait(seconds=4)
         for lamp in lamps or self.lamps:
             lamp.press(True, *([brightness] if brightness else []))
         await self.measure()
-        await self.wait(minutes=3)
+        await self.wait(minutes=stays)
         for lamp in self.lamps:
             lamp.press(False)
         await self.measure()

@@ -25,7 +25,7 @@ async def test_motion_lights_the_room_as_people_did_and_it_goes_dark_once_empty(
     await hall.motion(False)
     await hall.wait(seconds=55)
     assert (hall.lamp.sent, hall.status) == ([200], "waiting_to_empty")
-    await hall.wait(seconds=hall.hass.states.get(ROOM_LIGHT).attributes["off_delay"] + 60)
+    await hall.wait(seconds=hall.off_delay + 60)
     assert hall.lamp.sent == [200, "off"]
 
 
@@ -67,6 +67,20 @@ async def test_a_slow_fade_to_off_wins_until_the_room_has_been_empty(hall):
     await hall.measure(0)
     await hall.motion(True)
     assert hall.lamp.sent == [pytest.approx(200, abs=5)]
+
+
+async def test_someone_who_sent_our_light_away_may_keep_still_for_longer(hall):
+    await hall.take_control()
+    delay = hall.off_delay
+    await hall.motion(True)
+    await hall.wait(seconds=5)
+    hall.lamp.press(False)
+    await hall.motion(False)
+    await reload(hall.hass, hall.entry)
+    await hall.wait(seconds=2 * delay)
+    assert hall.status == "switched_off"
+    await hall.wait(seconds=2.5 * delay)
+    assert hall.status != "switched_off"
 
 
 @pytest.mark.parametrize("way", ["wall", "area", "all", "toggle", "zero", "generic", "room"])
@@ -211,9 +225,17 @@ async def test_a_house_that_is_armed_away_stays_dark(hall):
     hall.hass.states.async_set(ALARM, "armed_away")
     await hall.motion(True)
     assert (hall.lamp.sent, hall.status) == ([], "armed_away")
+
+
+@pytest.mark.parametrize(("is_in", "sent"), [(True, [200]), (False, [])])
+async def test_disarming_brings_the_light_for_someone_who_is_already_in(hall, is_in, sent):
+    await hall.take_control(home={"alarm": ALARM})
+    hall.hass.states.async_set(ALARM, "armed_away")
+    await hall.motion(True)
+    await hall.motion(is_in)
     hall.hass.states.async_set(ALARM, "disarmed")
-    await hall.stir()
-    assert hall.lamp.sent == [200]
+    await hall.wait(seconds=1)
+    assert hall.lamp.sent == sent
 
 
 async def test_a_light_switched_on_from_afar_is_left_for_two_hours(hall):

@@ -6,16 +6,12 @@ from pytest_homeassistant_custom_component.components.recorder.common import asy
 from custom_components.hearthwise.diagnostics import async_get_config_entry_diagnostics
 from tests.integration.fake_lights import FakeLamp
 from tests.integration.household import reload, set_mode
-from tests.integration.lit_hall import ROOM_LIGHT, Hall
+from tests.integration.lit_hall import Hall
 
 
 @pytest.fixture
 def hall(hass, freezer):
     return Hall(hass, freezer)
-
-
-def off_delay(hall):
-    return hall.hass.states.get(ROOM_LIGHT).attributes["off_delay"]
 
 
 async def test_the_recorder_teaches_when_to_light_but_no_brightness(hall, hass):
@@ -100,31 +96,31 @@ async def test_it_stops_switching_on_where_people_keep_undoing_it(hall):
 
 async def test_someone_left_in_the_dark_gets_the_light_back_and_a_longer_delay(hall):
     await hall.take_control()
-    first_delay = off_delay(hall)
+    first_delay = hall.off_delay
     await hall.motion(True)
     await hall.motion(False)
     await hall.wait(seconds=first_delay + 1)
     await hall.wait(seconds=5)
     await hall.motion(True)
     assert hall.lamp.sent == [200, "off", 200]
-    assert off_delay(hall) > 1.8 * first_delay
+    assert hall.off_delay > 1.8 * first_delay
 
 
 async def test_being_left_in_the_dark_on_three_evenings_lengthens_the_delay_for_good(hall):
     await hall.take_control()
-    first_delay = off_delay(hall)
+    first_delay = hall.off_delay
     for _ in range(3):
         await hall.until(20)
         await hall.motion(True)
         await hall.motion(False)
-        await hall.wait(seconds=off_delay(hall) + 1)
+        await hall.wait(seconds=hall.off_delay + 1)
         await hall.motion(True)
         await hall.wait(minutes=3)
         hall.lamp.press(False)
         await hall.motion(False)
     await hall.until(20)
     await hall.wait(minutes=5)
-    assert off_delay(hall) > 1.2 * first_delay
+    assert hall.off_delay > 1.2 * first_delay
 
 
 async def test_the_demand_sensor_expects_light_at_the_usual_hour(hall, hass):

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import TYPE_CHECKING, Any, override
 
 import numpy as np
@@ -13,8 +12,8 @@ from homeassistant.helpers.event import async_call_later, async_track_state_chan
 
 from ..const import CONF_LIGHTS, CONF_MOTION_SENSORS
 from ..core.control.authorship import Origin
-from ..core.control.commands import Command, Priority, Rules
-from ..core.control.lights.controller import Hold, Move
+from ..core.control.commands import Priority, Rules
+from ..core.control.lights.controller import Move
 from ..core.control.lights.lamp import Change
 from ..core.control.lights.planner import plan_lights
 from ..core.control.lights.reasons import Reason, reason_for
@@ -27,9 +26,9 @@ from ..home.readings import is_on
 from ..runtime.room import Room
 from ..runtime.task import Target, Task
 from ..runtime.worker import async_compute
-from .lights_calls import Request, call_for, is_lamp_call, overhear
+from .lights_calls import commands_for, is_lamp_call, overhear
 from .lights_past import async_learn_from_recorder
-from .lights_senses import LightSenses, find_lamps
+from .lights_senses import LightSenses, Request, find_lamps
 
 if TYPE_CHECKING:
     from ..runtime.home import Home
@@ -37,8 +36,6 @@ if TYPE_CHECKING:
 LIGHT = "light"
 """The channel of the share of the step that the household had the room lit."""
 
-# A light that comes on long after the motion is worse than none.
-_DEADLINE = 5
 # The lamps of a group report one by one, and some report their brightness after their state.
 _GATHERING_SECONDS = 1
 _RULES = Rules(repeat_after=5 * MINUTE)
@@ -134,7 +131,7 @@ class LightsTask(Task[Room]):
         """Leave lit lamps on, at the household's own brightness rather than our top-up."""
         self._withdraw()
         if scene := self.senses.controller.hand_back(time.time()):
-            self.home.dispatcher.submit(*self._commands(scene, None, Priority.PERSON, Change.OURS))
+            self.home.dispatcher.submit(*commands_for(self.senses, scene, None, Priority.PERSON, Change.OURS))
 
     async def async_turn_on(self, level: float | None, fade: float | None) -> None:
         """Do what a person asks of the room's light: to the lamps that are on, or else to the usual ones."""
@@ -146,12 +143,16 @@ class LightsTask(Task[Room]):
         elif self.scope.in_control and not senses.scene:
             scene, on_behalf = scene | senses.controller.levels_on_request(now), Change.SWITCHED
         self._hear(now, Request(list(scene), True, level is not None))
-        await self.home.dispatcher.async_request(*self._commands(scene, fade, Priority.PERSON, on_behalf))
+        await self.home.dispatcher.async_request(
+            *commands_for(self.senses, scene, fade, Priority.PERSON, on_behalf)
+        )
 
     async def async_turn_off(self, fade: float | None) -> None:
         scene = dict.fromkeys(self.senses.lamps, 0.0)
         self._hear(time.time(), Request(list(scene), False, fade=fade or 0.0))
-        await self.home.dispatcher.async_request(*self._commands(scene, fade, Priority.PERSON, None))
+        await self.home.dispatcher.async_request(
+            *commands_for(self.senses, scene, fade, Priority.PERSON, None)
+        )
 
     def _attach(self, stored: Mapping[str, Any]) -> None:
         self.senses = LightSenses(self.scope, find_lamps(self.hass, self._configured), stored)
@@ -190,26 +191,9 @@ class LightsTask(Task[Room]):
             self._hear(time.time(), overhear(self.hass, event.data, self.senses.lamps), origin)
 
     def _hear(self, now: float, request: Request, origin: Origin = Origin.USER) -> None:
-        if not request.lamps:
-            return
-        senses, before, is_lighting = self.senses, self.senses.scene, False
-        for lamp in (senses.lamps[entity_id] for entity_id in request.lamps):
-            if not lamp.level if request.on is None else request.on:
-                lamp.announce_on(now, with_brightness=request.with_brightness)
-                is_lighting = True
-            else:
-                lamp.announce_off(now, request.fade)
-        if senses.scene.keys() != before.keys():
-            senses.controller.see_lamps(now, senses.scene, Change.SWITCHED, request.fade)
-        elif not before and not is_lighting:
-            senses.controller.touch(now, Hold.OFF)
-        elif is_lighting and (request.with_brightness or not before or origin is Origin.USER):
-            hold = Hold.LEVEL if request.with_brightness or before else Hold.ON
-            senses.controller.touch(now, hold, adjusting=bool(before) and origin is not Origin.USER)
-        else:
-            return
-        self._give_way(now)
-        self._act(now, notify=True)
+        if self.senses.hear(now, request, origin):
+            self._give_way(now)
+            self._act(now, notify=True)
 
     def _give_way(self, now: float) -> None:
         self._withdraw()
@@ -245,27 +229,10 @@ class LightsTask(Task[Room]):
     def _carry_out(self, now: float, move: Move) -> None:
         standing = self.senses.controller.standing(now)
         changes = {lamp: level for lamp, level in move.scene.items() if level != standing.get(lamp)}
-        if commands := self._commands(
-            changes if move.scene else dict.fromkeys(standing, 0.0), move.fade, Priority.COMFORT, Change.OURS
-        ):
+        levels = changes if move.scene else dict.fromkeys(standing, 0.0)
+        if commands := commands_for(self.senses, levels, move.fade, Priority.COMFORT, Change.OURS):
             self.senses.controller.carry_out(now, move)
             self.home.dispatcher.submit(*commands)
-
-    def _commands(
-        self, levels: Mapping[str, float], fade: float | None, priority: Priority, change: Change | None
-    ) -> list[Command]:
-        """Without a `change`, the lamps' answers are left to count as the household's own doing."""
-        commands = []
-        for entity_id, level in levels.items():
-            lamp, dimmable = self.senses.lamps[entity_id], entity_id in self.senses.dimmable
-            if not lamp.available:
-                continue
-            action, data = call_for(entity_id, level, fade, dimmable=dimmable)
-            expect = partial(lamp.expect, level=level, fade=fade or 0.0, change=change) if change else None
-            commands.append(
-                Command(entity_id, action, data, priority, time.time() + _DEADLINE, on_send=expect)
-            )
-        return commands
 
     def _wake_at(self, due: float) -> None:
         if self._cancel_timer:

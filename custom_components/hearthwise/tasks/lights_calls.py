@@ -1,8 +1,9 @@
 """Calls to lamps: those that we make, and those that we overhear from the household."""
 
 import math
+import time
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from homeassistant.components.light.const import ATTR_BRIGHTNESS, ATTR_TRANSITION
@@ -21,31 +22,41 @@ from homeassistant.core import HomeAssistant, callback, split_entity_id
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
 
-from .lights_senses import FULL_BRIGHTNESS, find_lamps
+from ..core.control.commands import Command, Priority
+from ..core.control.lights.lamp import Change
+from .lights_senses import FULL_BRIGHTNESS, LightSenses, Request, find_lamps
 
+# A light that comes on long after the motion is worse than none.
+_DEADLINE = 5
 _OFF_AT_ZERO = (ATTR_BRIGHTNESS, "brightness_pct", "white")
 _BRIGHTNESS_KEYS = {*_OFF_AT_ZERO, "brightness_step", "brightness_step_pct", "profile"}
 
 
-def call_for(
-    entity_id: str, level: float, fade: float | None, *, dimmable: bool
-) -> tuple[str, dict[str, Any]]:
+def commands_for(
+    senses: LightSenses,
+    levels: Mapping[str, float],
+    fade: float | None,
+    priority: Priority,
+    change: Change | None,
+) -> list[Command]:
+    """Without a `change`, the lamps' answers are left to count as the household's own doing."""
+    commands = []
+    for entity_id, level in levels.items():
+        if not (lamp := senses.lamps[entity_id]).available:
+            continue
+        action, data = _call(entity_id, level, fade, dimmable=entity_id in senses.dimmable)
+        expect = partial(lamp.expect, level=level, fade=fade or 0.0, change=change) if change else None
+        commands.append(Command(entity_id, action, data, priority, time.time() + _DEADLINE, on_send=expect))
+    return commands
+
+
+def _call(entity_id: str, level: float, fade: float | None, *, dimmable: bool) -> tuple[str, dict[str, Any]]:
     """Return the action and its data. Home Assistant drops the transition for a light that has none."""
     domain = split_entity_id(entity_id)[0]
     data: dict[str, Any] = {ATTR_TRANSITION: fade} if domain == Platform.LIGHT and fade is not None else {}
     if dimmable and level and not math.isnan(level):
         data[ATTR_BRIGHTNESS] = max(round(level * FULL_BRIGHTNESS), 1)
     return f"{domain}.{SERVICE_TURN_ON if level else SERVICE_TURN_OFF}", data
-
-
-@dataclass(frozen=True)
-class Request:
-    """What the household has asked of some lamps. Their states may take long to show it."""
-
-    lamps: Collection[str]
-    on: bool | None  # None toggles
-    with_brightness: bool = False
-    fade: float = 0.0
 
 
 @callback

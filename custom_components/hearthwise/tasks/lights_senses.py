@@ -1,7 +1,8 @@
 """Turn states into what a room's light controller sees. Live states and recorded ones take the same path."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from homeassistant.components.light.const import (
@@ -16,7 +17,7 @@ from homeassistant.helpers import entity_registry as er
 from ..const import CONF_ALARM, CONF_ILLUMINANCE_SENSOR, CONF_MOTION_SENSORS, DOMAIN
 from ..core.control.authorship import Origin
 from ..core.control.conflicts import against_lighting
-from ..core.control.lights.controller import LightController
+from ..core.control.lights.controller import Hold, LightController
 from ..core.control.lights.lamp import Change, Lamp
 from ..core.control.lights.learner import LightLearner
 from ..core.control.lights.scene import Scene
@@ -45,6 +46,16 @@ def find_lamps(hass: HomeAssistant, entity_ids: Iterable[str]) -> list[str]:
 def can_dim(state: State | None) -> bool:
     modes = state.attributes.get(ATTR_SUPPORTED_COLOR_MODES) if state else None
     return not COLOR_MODES_BRIGHTNESS.isdisjoint(modes or ())
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the household has asked of some lamps. Their states may take long to show it."""
+
+    lamps: Collection[str]
+    on: bool | None  # None toggles
+    with_brightness: bool = False
+    fade: float = 0.0
 
 
 class LightSenses:
@@ -82,12 +93,34 @@ class LightSenses:
         elif entity_id == self._lux_sensor:
             self.learner.meter.see_reading(now, measurement(state))
         elif entity_id == self._alarm:
-            self.controller.may_switch_on = not against_lighting(state.state if state else None)
+            self.controller.allow_switching_on(not against_lighting(state.state if state else None))
         elif lamp := self.lamps.get(entity_id):
             if can_dim(state):
                 self.dimmable.add(entity_id)
             return self._pass_on(now, lamp.report(now, self._level(entity_id, state), origin))
         return None
+
+    def hear(self, now: float, request: Request, origin: Origin) -> bool:
+        """Take a call of the household's. Return whether it settles anything."""
+        if not request.lamps:
+            return False
+        before, is_lighting = self.scene, False
+        for lamp in (self.lamps[entity_id] for entity_id in request.lamps):
+            if not lamp.level if request.on is None else request.on:
+                lamp.announce_on(now, with_brightness=request.with_brightness)
+                is_lighting = True
+            else:
+                lamp.announce_off(now, request.fade)
+        if self.scene.keys() != before.keys():
+            self.controller.see_lamps(now, self.scene, Change.SWITCHED, request.fade)
+        elif not before and not is_lighting:
+            self.controller.touch(now, Hold.OFF)
+        elif is_lighting and (request.with_brightness or not before or origin is Origin.USER):
+            hold = Hold.LEVEL if request.with_brightness or before else Hold.ON
+            self.controller.touch(now, hold, adjusting=bool(before) and origin is not Origin.USER)
+        else:
+            return False
+        return True
 
     def check_lamps(self, now: float) -> list[Change]:
         return list(filter(None, (self._pass_on(now, lamp.check(now)) for lamp in self.lamps.values())))

@@ -23,6 +23,7 @@ _LIKELY_ENOUGH = 0.15
 _LIKELY_ENOUGH_TO_WAKE = 0.6
 _DUSK = 0.85  # of the daylight in which we last judged the light needless
 _UNSEEN_HOLD = 2 * HOUR
+_PATIENCE_AFTER_REFUSAL = 4
 _TOGETHER_SECONDS = 3
 _TOLERANCE = 0.12  # of the planned illuminance
 _SMALLEST_STEP = 0.03
@@ -76,7 +77,7 @@ class LightController:
         self._sent = self._taken_away = _Moment()
         self._has_moved = self._is_fresh = False
         self._prepared_for: object = None
-        self._patience = 1.0
+        self._patience: float = stored.get("patience", 1.0)  # how many planned delays the room must be quiet
         self._ample_since = math.inf
 
     def stored(self) -> dict[str, Any]:
@@ -84,6 +85,7 @@ class LightController:
             "hold": self.hold,
             "touched_at": self._touched_at,
             "is_unseen": self._is_unseen,
+            "patience": self._patience,
             "judged_daylight": self._judged_daylight,
         }
 
@@ -114,6 +116,11 @@ class LightController:
             self._has_moved, self._is_unseen = self.learner.moving is False, False
         self.learner.see_motion(now, moving, instructive=self.may_switch_on and self.hold is not Hold.OFF)
 
+    def allow_switching_on(self, allowed: bool) -> None:
+        """Whoever disarms the house came in before, and their motion may have no second start."""
+        self._has_moved |= allowed and not self.may_switch_on and bool(self.learner.moving)
+        self.may_switch_on = allowed
+
     def see_lamps(self, now: float, scene: Scene, change: Change, fade: float = 0.0) -> None:
         """Take the lamps' new scene, which they will reach after `fade` seconds."""
         before = self.learner.scene
@@ -123,6 +130,8 @@ class LightController:
         is_joining = self.hold is Hold.ON and now - self._touched_at < _TOGETHER_SECONDS
         if not scene:
             self.touch(now + fade, Hold.OFF)
+            if self.learner.refused_at == now:
+                self._patience *= _PATIENCE_AFTER_REFUSAL
         elif change is Change.SWITCHED and before.keys() < scene.keys() and (is_joining or not before):
             self.touch(now, Hold.ON)
             self._is_fresh = True
@@ -207,7 +216,8 @@ class LightController:
         return max(self.learner.quiet_since + self.off_delay, touched_until)
 
     def _release(self, now: float) -> None:
-        if now >= self._empty_at() and not self.standing(now):
+        has_left = not self.is_partly_blind and self.learner.passage.has_left(self._touched_at, now)
+        if (has_left or now >= self._empty_at()) and not self.standing(now):
             self.hold = None
             if not self._is_protest(now):
                 self._patience = 1.0

@@ -12,6 +12,7 @@ from ..outlook import Place
 from .daylight import DaylightMeter, Sky
 from .lamp import Change
 from .lamp_share import LampShare
+from .passage import Passage
 from .scene import Scene
 from .stillness import PROTEST_SECONDS, SHORTEST_DELAY, Ending, Spell
 from .switch_on import Occasion, SwitchOnHabit
@@ -46,6 +47,7 @@ class LightLearner:
         self.meter = DaylightMeter(LampShare(lamps, stored.get("lamp_share", ())))
         self.wishes = Wishes(lamps, stored.get("wishes", ()))
         self.spells = [Spell(*spell) for spell in stored.get("spells", ())]
+        self.passage = Passage(stored.get("passage", {}))
         # Two, so that a dead sensor leaves a habit that still knows the room by the sun.
         self.by_sky = SwitchOnHabit(stored.get("by_sky"))
         self._by_sensor = SwitchOnHabit(stored.get("by_sensor"))
@@ -56,11 +58,13 @@ class LightLearner:
         self.scene: Scene = {}
         self.moving: bool | None = None
         self.quiet_since = -math.inf
+        self.refused_at = -math.inf
+        """When someone last switched our light straight off again."""
         self._zone = ZoneInfo(place.time_zone)
         self._asked: _Question | None = None  # the room is dark: will they switch on?
         self._offered: _Question | None = None  # we switched on: will they undo it?
         self._lighting: Lighting | None = None
-        self._lit_at = self._darkened_at = self._did_without_at = -math.inf
+        self._lit_at = self._darkened_at = -math.inf
         self._darkening = Ending.LEFT
         self._spell_is_open = self._moved_in_light = False
 
@@ -69,6 +73,7 @@ class LightLearner:
             "lamp_share": self.meter.share.stored(),
             "wishes": self.wishes.stored(),
             "spells": [list(spell) for spell in self.spells],
+            "passage": self.passage.stored(),
             "by_sky": self.by_sky.stored(),
             "by_sensor": self._by_sensor.stored() if self._by_sensor.switch_ons else None,
             "our_levels": sorted(self.our_levels),
@@ -124,6 +129,7 @@ class LightLearner:
         self.advance(now)
         if moving == self.moving:
             return
+        self.passage.see_motion(now, moving)
         if moving and self._spell_is_open:
             self._close_spell(now)
         if moving and self.moving is False and instructive and not self.scene and not self._asked:
@@ -136,14 +142,14 @@ class LightLearner:
                 self._answer(self._question(now, arriving=True), wanted=True)
             self._lit_at = -math.inf
         else:
-            if self.moving and not self._moved_in_light:
-                self._did_without_at = now
             self.quiet_since = now
         self.moving = moving
 
     def see_lamps(self, now: float, scene: Scene, change: Change, fade: float = 0.0) -> None:
         self.advance(now)
         was_lit = bool(self.scene)
+        if was_lit != bool(scene):
+            self._follow_stay(now, bool(scene), change, fade)
         is_darkening = scene.keys() < self.scene.keys()
         if self._lighting and is_darkening and now - self._lighting.time > _KEPT_LIGHTING_SECONDS:
             self.wishes.learn(self._lighting)
@@ -165,9 +171,21 @@ class LightLearner:
         """We have answered the open question ourselves, so nobody will learn what the household would do."""
         self._asked, self._offered = None, self._asked
 
+    def _is_bedtime(self, now: float) -> bool:
+        return not _MORNING <= self.hour(now) < _BEDTIME
+
+    def _follow_stay(self, now: float, is_lit: bool, change: Change, fade: float) -> None:
+        if is_lit:
+            self.passage.see_light(now, ours=change is Change.OURS)
+        elif self.moving is not None:
+            may_be_leaving = change is Change.SWITCHED and not fade and not self._is_bedtime(now)
+            self.passage.see_dark(
+                now, now if self.moving else self.quiet_since, may_be_leaving=may_be_leaving
+            )
+
     def _see_household(self, now: float, scene: Scene, change: Change, was_lit: bool) -> None:
         if not scene:
-            if not _MORNING <= self.hour(now) < _BEDTIME:
+            if self._is_bedtime(now):
                 self._bedded_until = now + _SLEEP_SECONDS
             self._see_switch_off(now)
             return
@@ -188,6 +206,7 @@ class LightLearner:
         offer, self._offered = self._offered, None
         if offer and now - offer.time < _REFUSAL_SECONDS:
             self._answer(offer, wanted=False, correction=True)
+            self.refused_at = now
         elif offer and now - offer.time < 2 * _ANSWER_SECONDS:
             offer.undone_at, self._offered = now, offer
 
@@ -205,7 +224,7 @@ class LightLearner:
 
     def _question(self, now: float, arriving: bool = False) -> _Question:
         weekend = datetime.fromtimestamp(now, self._zone).weekday() >= 5
-        lingering = not arriving and now - self._did_without_at < _LINGERING_SECONDS
+        lingering = 0.0 if arriving else math.exp(min(self.quiet_since - now, 0) / _LINGERING_SECONDS)
 
         def occasion(daylight: float) -> Occasion:
             return Occasion(now, self.hour(now), weekend, daylight, lingering, now < self._bedded_until)
@@ -214,6 +233,8 @@ class LightLearner:
         return _Question(now, occasion(self.sky.lux(now)), by_sensor)
 
     def _answer(self, question: _Question, *, wanted: bool, correction: bool = False) -> None:
+        if correction:
+            self.passage.see_refusal()
         self.by_sky.learn(question.by_sky, wanted=wanted, correction=correction)
         if question.by_sensor:
             self._by_sensor.learn(question.by_sensor, wanted=wanted, correction=correction)

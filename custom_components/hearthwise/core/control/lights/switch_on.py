@@ -49,7 +49,7 @@ class Occasion:
     hour: float
     weekend: bool
     daylight: float  # lx
-    lingering: bool = False  # someone was here a moment ago, and did without the light
+    lingering: float = 0.0  # 1 if someone was here a moment ago, falling toward 0 for a fresh arrival
     bedded: bool = False  # someone switched it off at bedtime, and it has stayed off
 
 
