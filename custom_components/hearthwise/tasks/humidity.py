@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any, override
 
 import numpy as np
@@ -17,31 +16,25 @@ from ..core.control.commands import Command, Priority
 from ..core.control.humidity.controller import Advice, HumidityController, Reason
 from ..core.control.humidity.plan import Planner, plan_edges
 from ..core.control.humidity.ways import Way
-from ..core.control.outlook import Curve
 from ..core.control.thermostat.household import HOLD_SECONDS
-from ..core.history.clock import HOUR
 from ..core.history.log import Channel
-from ..core.history.series import Kind
 from ..home.probes import Probe
 from ..runtime.room import Room
 from ..runtime.task import Target, Task
 from ..runtime.worker import async_compute
-from .humidity_devices import (
-    THEIRS,
-    Device,
-    Hygrostat,
-    Switched,
-    humidity_at,
-    is_running,
-    make_device,
-    target_of,
-)
+from .humidity_channels import Channels
+from .humidity_devices import THEIRS, Device, Switched, is_hygrostat
+from .humidity_hygrostat import Hygrostat
 from .humidity_senses import Senses
 
 if TYPE_CHECKING:
     from ..runtime.home import Home
 
 _OPTIONS = {Way.HUMIDIFY: const.CONF_HUMIDIFIERS, Way.DRY: const.CONF_DEHUMIDIFIERS}
+
+
+def _device(entity_id: str, way: Way, stored: Mapping[str, Any]) -> Device:
+    return (Hygrostat if is_hygrostat(entity_id) else Switched)(entity_id, way, stored)
 
 
 class HumidityTask(Task[Room]):
@@ -53,7 +46,7 @@ class HumidityTask(Task[Room]):
     def __init__(self, home: "Home", scope: Room, stored: Mapping[str, Any]) -> None:
         super().__init__(home, scope, stored)
         self.devices = {
-            entity_id: make_device(entity_id, way, stored.get("devices", {}).get(entity_id, {}))
+            entity_id: _device(entity_id, way, stored.get("devices", {}).get(entity_id, {}))
             for way, option in _OPTIONS.items()
             for entity_id in scope.options.get(option, ())
         }
@@ -63,6 +56,7 @@ class HumidityTask(Task[Room]):
         self.senses = Senses(scope, list(self.devices.values()))
         self.enabled: bool = stored.get("enabled", True)
         self.advice: Advice | None = None
+        self._channels = Channels(scope, list(self.devices.values()))
         self._planner = Planner(home.place.time_zone, glazing)
         self._plain_until: float = stored.get("plain_until", 0.0)  # a new wish is followed as it was given
         self._someone_was_home: bool | None = None
@@ -71,19 +65,11 @@ class HumidityTask(Task[Room]):
 
     @override
     def probes(self) -> Iterator[Probe]:
-        for way in self.controller.wishes:
-            entity_ids = [device.entity_id for device in self.devices.values() if device.way is way]
-            yield Probe(way.running_channel, entity_ids, partial(is_running, way))
-            if dials := self._hygrostat_ids(way):
-                yield Probe(way.wish_channel, dials[:1], target_of, closing=True)
-        if not self.scope.options.get(const.CONF_HUMIDITY_SENSOR) and (dials := self._hygrostat_ids(*Way)):
-            yield Probe(Channel.HUMIDITY, dials, humidity_at)
+        return self._channels.probes()
 
     @override
     def targets(self) -> Iterator[Target]:
-        for way in Way:
-            if dials := self._hygrostat_ids(way):
-                yield Target(way.wish_channel, Kind.WANTED_HUMIDITY, dials)
+        return self._channels.targets()
 
     @override
     def stored(self) -> dict[str, Any]:
@@ -134,7 +120,7 @@ class HumidityTask(Task[Room]):
 
     @override
     async def async_cycle(self, now: float) -> None:
-        self._read_wishes(now)
+        self._channels.read_wishes(self.controller.wishes, now)
         room, controller = self.senses.read(now), self.controller
         if math.isnan(room.humidity):
             self.scope.record(Channel.HUMIDITY, math.nan)
@@ -190,26 +176,6 @@ class HumidityTask(Task[Room]):
             device.state = self.hass.states.get(device.entity_id)
             if self.scope.in_control and isinstance(device, Switched) and device.held_until <= time.time():
                 self._send(device, device.stop(Priority.PERSON))
-
-    def _hygrostat_ids(self, *ways: Way) -> list[str]:
-        return [name for name, one in self.devices.items() if isinstance(one, Hygrostat) and one.way in ways]
-
-    def _read_wishes(self, now: float) -> None:
-        past = self.scope.past()
-        for way, wish in self.controller.wishes.items():
-            standing = self.scope.value(way.wish_channel)
-            if dials := self._hygrostat_ids(way):
-                curve = None
-                if forecast := self.home.forecasts.get(self.scope, way.wish_channel):
-                    curve = Curve(np.append(forecast.times, forecast.times[-1] + HOUR), forecast.value)
-                wish.read_dial(standing, past, curve, now)
-            else:
-                wish.read_switching(past)
-            if self.scope.in_control and not wish.settled and (not dials or math.isfinite(standing)):
-                wish.settled = True
-                self.scope.save()
-            if self.scope.in_control and dials and self.devices[dials[0]].held_until <= now:
-                self.scope.record(way.wish_channel, math.nan)
 
     @callback
     def _on_change(self, event: Event[EventStateChangedData]) -> None:
