@@ -72,8 +72,8 @@ def trial_backend(scheduler: str | None) -> Iterator[str]:
         return
     try:
         from distributed import Client, KilledWorker
-        from distributed.comm import CommClosedError
         from distributed.comm.addressing import normalize_address, resolve_address
+        from distributed.comm.core import CommClosedError
     except ImportError as error:
         raise UserError("--scheduler needs Dask. Install Hearthwise with its 'dask' extra.") from error
     try:
