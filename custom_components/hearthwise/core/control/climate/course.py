@@ -13,7 +13,7 @@ from .room_model import RoomModel
 
 _LASTS = HOUR
 _LASTS_IN_WATCH = 3 * HOUR
-_SURPRISING_CHANCE = 0.25
+_SURPRISING_CHANCE = 0.1
 _SURPRISING_KELVIN = 0.5
 
 

@@ -178,7 +178,7 @@ class _Trial:
         """Regress the error `steps` ahead on its signs. With little to go on, it persists."""
         origins, persists = self.origins(steps), np.eye(len(known))[0]
         if not len(origins):
-            return persists
+            return np.asarray(persists)
         known = known[:, origins]
         surplus = errors[origins + steps] - persists @ known
         ridge = (_DRIFT_DOUBT * (surplus @ surplus) / len(origins) + 1e-6) * np.eye(len(known))

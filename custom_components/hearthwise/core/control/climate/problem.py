@@ -14,7 +14,7 @@ from .horizon import Horizon
 from .inputs import Reading
 from .room_model import RoomModel
 
-_DISCOMFORT = 35.0  # for a kelvin-hour outside the band, at the middle setting
+_DISCOMFORT = 22.0  # for a kelvin-hour outside the band, at the middle setting
 _MISERY = 0.5  # what each kelvin-hour adds to that, as a multiple, once it is _MISERY_BEYOND the band
 _MISERY_BEYOND = 0.4
 _HOT_NIGHT = 2.0  # how much more it counts to be too warm in bed
@@ -28,7 +28,7 @@ _BLUR = 0.05  # K: the scale of the error in a temperature that a thermostat hol
 _BLUR_BY_RIPPLE = 0.17  # with this margin, softplus follows the mean excess of a saw-tooth
 _MARGIN_BY_RIPPLE = 0.55
 _FIRM_HOURS = 4  # later setpoints will be planned again, so they aren't rounded yet
-_STORED_WORTH = 0.9  # of heat that outlasts the horizon, against buying it at the median price
+_STORED_WORTH = 0.8  # of heat that outlasts the horizon, against buying it at the median price
 _LEANEST = np.array([1.0, 1.5, 1.0])  # how far under each State's wish a setpoint may lie
 
 
@@ -53,7 +53,8 @@ class Problem:
         # Whatever we send must be fit to leave standing for whoever is likely to be there.
         likely, band = horizon.chances[:, :-1], horizon.comfort
         floors = (band.wish - _LEANEST[:, None])[:, :-1]
-        self.highest = dial.below(np.where(likely > 0.1, band.high[:, :-1], np.inf).min(axis=0))
+        tops = np.where(likely > 0.1, band.high[:, :-1], np.inf).min(axis=0)
+        self.highest = dial.below(np.minimum(tops, band.high[State.AWAKE, :-1].max()))
         self.lowest = np.minimum(
             dial.above(np.where(likely > 0.5, floors, floors.min(axis=0)).max(axis=0)), self.highest
         )

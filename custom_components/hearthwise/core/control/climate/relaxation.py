@@ -62,6 +62,9 @@ def warm_starts(problem: Problem) -> Floats:
             rest = resting[period:].cumprod().sum()
             wanted[1:] = exact[period : period + rest].min() - dial.step / 2
             serves &= off <= _TOLERANCES - 0.5
+        elif flat_out[period]:
+            climb = flat_out[period:].cumprod().sum()
+            wanted[1:] = exact[period : period + climb + 1].max()
         standing = np.where(serves, standing, dial.nearest(wanted))
         plans[:, period] = standing = standing.clip(problem.lowest[period], problem.highest[period])
     return plans
