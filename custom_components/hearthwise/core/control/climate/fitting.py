@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, uniform_filter1d
-from scipy.optimize import least_squares
 
 from ...arrays import Floats, Integers
 from ...history.clock import DAY, HOUR
 from ...history.log import STEP, Past
+from ..bounded_fit import least_squares
 from ..outlook import Place
 from .device import Device, Thermostat
 from .fabric import Fabric
@@ -91,17 +91,10 @@ def fit_room(
         and previous.model.device.modulates == device.modulates
     )
     results = [
-        least_squares(
-            trial.residuals,
-            start,
-            bounds=(_LOWEST, _HIGHEST),
-            x_scale=_VARIETY,
-            ftol=2e-3,
-            max_nfev=6 if warm else 20,
-        )
+        least_squares(trial.residuals, start, _LOWEST, _HIGHEST, _VARIETY, steps=5 if warm else 16)
         for start in ([previous.parameters] if previous and warm else [_USUAL, _HEATED_FLOOR])
     ]
-    best = min(results, key=lambda result: result.cost).x
+    _, best = min(results, key=lambda result: result[0])
     return Fit(trial.model(best, place, past.end), best)
 
 
