@@ -48,6 +48,10 @@ class ReadOptions:
     time_zone: Annotated[
         str | None, _option("--time-zone", "The home's time zone, such as Europe/Berlin.", "ZONE")
     ] = None
+    file_zone: Annotated[
+        str | None,
+        _option("--file-zone", "The zone of a table's times if it isn't the home's, such as UTC+1.", "ZONE"),
+    ] = None
     energy: Annotated[
         list[str] | None,
         _option("--energy", "The column or entity with the home's consumption. Several add up.", "NAME"),

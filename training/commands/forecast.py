@@ -15,7 +15,7 @@ from hearthwise.core.forecast.model_file import Model, ModelError, read_model
 from hearthwise.core.history.clock import DAY, HOUR
 from hearthwise.core.history.series import ENERGY, WEATHER, History
 
-from ..errors import UserError
+from ..errors import UserError, printable
 from ..options import ReadOptions, Sources
 
 _YEARS = range(1971, 3000)
@@ -88,9 +88,13 @@ def _check_target(history: History, model: Model, target: str) -> None:
         raise UserError(f"The history has no {target} to forecast. {found}".strip())
     trained = model.targets.get(target)
     if trained is None:
-        print(f"The model was not trained on {target}, so the habit model forecasts it.", file=sys.stderr)
+        _warn(f"The model was not trained on {target}, so the habit model forecasts it.")
     elif trained.inputs and (absent := set(trained.inputs.series) - history.series.keys() - set(WEATHER)):
-        print(f"The network reads {', '.join(sorted(absent))}, which the history lacks.", file=sys.stderr)
+        _warn(f"The network reads {', '.join(sorted(absent))}, which the history lacks.")
+
+
+def _warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
 
 
 def _end(history: History, target: str) -> int:

@@ -27,7 +27,7 @@ def read_history(
     """
     from .reading import read
 
-    reading = read(sources, options, until, default_zone)
+    reading = read(sources, options, until, default_zone, for_model=True)
     for part in reading.consumption.parts if reading.consumption else ():
         if part.step and part.step > _LONGEST_ENERGY_STEP:
             raise UserError(

@@ -27,6 +27,7 @@ class Column:
     rows: Integers  # in the file
     step: float | None = None  # None where the times are irregular
     stamped_at_end: bool = False
+    stamps_in_doubt: bool = False
     logged: bool = False  # Home Assistant wrote a row at each change, so silence means no change
     unit: Unit | None = None
     role: str | None = None

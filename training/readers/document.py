@@ -22,6 +22,7 @@ class Document:
     format: str
     written: Written
     tracks: Callable[[str], list[Track]]  # given the time zone
+    zone: str | None = None  # that the file names
 
     def __post_init__(self) -> None:
         wall = self.written.wall

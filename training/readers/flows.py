@@ -10,7 +10,7 @@ from hearthwise.core.history.meter import MOST_POWER, energy_by_step, rises, wit
 
 from ..options import Readings
 from .column import Column
-from .roles import ENERGY_WORDS, METER_WORDS, POWER_WORDS, mentions
+from .roles import ENERGY_WORDS, IMPORT, METER_WORDS, POWER_WORDS, mentions
 from .track import Track
 from .units import UNITS, Unit
 
@@ -43,6 +43,15 @@ def read_flow(column: Column, role: str, unit: Unit | None, readings: Readings |
             choices = "W or kW" if form == POWER else "energy or power"
             doubt = f"{column.name!r} has no unit, and could be {choices}. {fix}"
     values = unit.convert(numbers) if unit else numbers
+    # Some systems write a flow that has only one direction with a minus. Import may really be all export.
+    if form != METER and role != IMPORT and (numbers < 0).any() and not (numbers > 0).any():
+        values = -values
+        assumption += f" {column.name!r} is never above zero, so its minus signs are dropped."
+    if form != METER and column.stamps_in_doubt and not doubt:
+        doubt = (
+            f"The times of {column.name!r} run from 01:00 to 00:00, so they may mark the end of each hour. "
+            "Pass --stamps end or --stamps start."
+        )
 
     if form == METER:
         track = _logged_meter(column, role, values) if column.logged else _meter(column, role, values)

@@ -31,8 +31,11 @@ _ENTITY_ID = r"^[a-z0-9_]+\.[a-z0-9_]+$"
 
 
 def read_history_download(sheet: Sheet, context: Context) -> Document:
-    positions = {at: key for key in (*HISTORY_HEADER, *_ATTRIBUTES) if (at := sheet.position(key))}
-    batches = [_parse(batch.rename(positions), sheet, context) for batch in sheet.batches(list(positions))]
+    # Each domain adds its own columns, so a water heater's `temperature` may come before a thermostat's.
+    positions = {key: found for key in (*HISTORY_HEADER, *_ATTRIBUTES) if (found := sheet.positions(key))}
+    named = {key: pl.coalesce(found) for key, found in positions.items()}
+    wanted = [at for found in positions.values() for at in found]
+    batches = [_parse(batch.select(ROW, **named), sheet, context) for batch in sheet.batches(wanted)]
     rows = pl.concat(batches, how="diagonal", rechunk=False)
     if (count := rows["entity"].n_unique()) > MOST_ENTITIES:
         raise UserError(f"it has {count:,} entities, and the limit is {MOST_ENTITIES:,}. Download fewer.")

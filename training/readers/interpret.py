@@ -6,12 +6,12 @@ import numpy as np
 
 from hearthwise.core.arrays import Floats, Integers
 from hearthwise.core.history.clock import DAY
-from hearthwise.core.history.series import WEATHER, Kind
+from hearthwise.core.history.series import ENERGY, WEATHER, Kind
 
 from ..errors import UserError
 from .column import Column, Context
 from .flows import read_flow
-from .roles import FLOWS, IGNORE, SETTINGS, STATES, mentions, role_of, unit_in
+from .roles import FLOWS, IGNORE, IMPORT, SETTINGS, STATES, mentions, role_of, unit_in
 from .track import Track
 from .units import UNITS, Unit
 from .weather import meanings, read_weather
@@ -65,6 +65,9 @@ def _is_text(column: Column) -> bool:
 
 def _checked_against_values(role: str, column: Column) -> str:
     numbers = column.cells.numbers[column.known]
+    # A home can't use less than nothing, so this is the grid's meter. A few such values may be placeholders.
+    if role == ENERGY and (numbers > 0).any() and len(np.unique(numbers[numbers < 0])) >= 5:
+        return IMPORT
     if role in STATES and ((numbers < 0) | (numbers > 1)).any():
         return Kind.MEASUREMENT
     if (

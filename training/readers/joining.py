@@ -2,12 +2,8 @@
 
 from functools import reduce
 
-import numpy as np
-
-from hearthwise.core.history.clock import HOUR
-
 from ..errors import UserError
-from .consumption import hourly_energy
+from .consumption import side_by_side
 from .roles import APPLIANCE, FLOWS
 from .track import Track
 
@@ -36,10 +32,6 @@ def _continue(first: Track, second: Track) -> Track:
 
 
 def _disagree(first: Track, second: Track) -> bool:
-    edges = np.arange(second.starts[0], min(first.ends[-1], second.ends[-1]), HOUR)
-    if len(edges) <= _TELLING_OVERLAP:
-        return False
-    both = np.array([hourly_energy(first, edges), hourly_energy(second, edges)])
-    both = both[:, np.isfinite(both).all(axis=0)]
+    both = side_by_side([[first], [second]])
     totals = abs(both.sum(axis=1))
     return bool(both.shape[1] >= _TELLING_OVERLAP and totals.min() < 0.9 * totals.max())

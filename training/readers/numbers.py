@@ -14,9 +14,11 @@ from .units import Unit, find_unit
 _MISSING = r"^(?:|-+|—|\?|n/?a|n\.a\.|nan|null|none|unknown|unavailable|missing|[-+]?inf(?:inity)?|#.*)$"
 _DRESSED = (
     r"^(?<before>[-+(]?)[$€£]? ?(?<digits>[0-9.,][0-9.,' ]*?(?:e[-+]?[0-9]+)?)(?<after>[-)]?)"
-    r" ?(?<unit>[^0-9 .,][^ ]*)?$"
+    r" ?(?<unit>[^0-9 .,'][^ ]*)?$"
 )
 _SAMPLE = 2000
+# The separators of countries where a point groups thousands.
+_POINT_MAY_GROUP = (";", "\t", "|")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,9 @@ def no_words(count: int) -> pl.Series:
 
 def read_cells(columns: list[pl.Series], separator: str | None, given: DecimalMark | None) -> list[Cells]:
     """Read a file's columns. For a number such as 1,234, its column decides, and failing that the file."""
-    if given or not (separator == ";" or any(one.str.contains(",", literal=True).any() for one in columns)):
+    if given or not (
+        separator in _POINT_MAY_GROUP or any(one.str.contains(",", literal=True).any() for one in columns)
+    ):
         return [_read(column, given or DecimalMark.POINT) for column in columns]
     samples = [_readings(_plain(_sample(column))) for column in columns]
     # Above zero, more cells make sense only with a decimal point than only with a decimal comma.
@@ -56,8 +60,9 @@ def _sample(column: pl.Series) -> pl.Series:
 
 def _refuse_doubtful(sample: pl.DataFrame, separator: str | None) -> None:
     either = sample.filter(pl.col("point") != pl.col("comma"))["text"]
-    # Semicolons are the sign of a country where a point groups thousands.
-    doubtful = either if separator == ";" else either.filter(either.str.contains(",", literal=True))
+    doubtful = (
+        either if separator in _POINT_MAY_GROUP else either.filter(either.str.contains(",", literal=True))
+    )
     if len(doubtful):
         raise UserError(
             f"in {doubtful[0]!r}, the mark may set off decimals or thousands. "
@@ -87,7 +92,9 @@ def _read(column: pl.Series, mark: DecimalMark) -> Cells:
 
 
 def _plain(column: pl.Series) -> pl.Series:
-    return column.str.normalize("NFKC").str.to_lowercase().str.replace_all("[−–]", "-").str.strip_chars()
+    text = column.str.normalize("NFKC").str.to_lowercase().str.replace_many({"−": "-", "–": "-", "’": "'"})
+    # Exports write '1.5 or ="1.5" to keep a spreadsheet from changing a number.
+    return text.str.replace("""^'|^="(.*)"$""", "$1").str.strip_chars()
 
 
 def _readings(text: pl.Series) -> pl.DataFrame:

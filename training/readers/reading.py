@@ -51,6 +51,8 @@ def read(
     options: ReadOptions,
     until: float | None = None,
     default_zone: str | None = None,
+    *,
+    for_model: bool = False,
 ) -> Reading:
     context = Context(options)
     zone = check_zone(options.time_zone) if options.time_zone else None
@@ -62,7 +64,9 @@ def read(
     documents = {source: one for source, one in opened.items() if isinstance(one, Document)}
     histories = [one for one in opened.values() if isinstance(one, History)]
     zone = zone or next((history.time_zone for history in histories), None)
-    zone = zone or choose_zone([one.written for one in documents.values()], default_zone, context.notes)
+    zone = zone or next((one.zone for one in documents.values() if one.zone), None)
+    written = [one.written for one in documents.values()]
+    zone = zone or choose_zone(written, default_zone, context.notes, must_be_right=for_model)
 
     formats = {name: documents[name].format if name in documents else _ARCHIVE for name in opened}
     found = []

@@ -10,26 +10,28 @@ from .units import Unit, find_unit, squash
 
 IMPORT, EXPORT, SOLAR = "import", "export", "solar"
 CHARGE, DISCHARGE = "battery_charge", "battery_discharge"
+BATTERY = "battery"  # in one column, so that the sign's meaning is unknown
 APPLIANCE = "appliance"
 IGNORE = "ignore"
-FLOWS = (ENERGY, IMPORT, EXPORT, SOLAR, CHARGE, DISCHARGE, APPLIANCE)
+FLOWS = (ENERGY, IMPORT, EXPORT, SOLAR, CHARGE, DISCHARGE, BATTERY, APPLIANCE)
 SETTINGS = (Kind.WANTED_TEMPERATURE, Kind.WANTED_HUMIDITY)
 STATES = (Kind.LIGHT, Kind.PRESENCE, Kind.ALARM)
-ROLES = (*FLOWS, *SETTINGS, *STATES, *WEATHER, Kind.MEASUREMENT, IGNORE)
+ROLES = (*(role for role in FLOWS if role != BATTERY), *SETTINGS, *STATES, *WEATHER, Kind.MEASUREMENT, IGNORE)
 
 POWER_WORDS = "power|load|demand|leistung|puissance|vermogen"
 ENERGY_WORDS = "energy|energie|energia"
-METER_WORDS = "meter|reading|cumulative|index|counter|register|zahlerstand|meterstand"
+METER_WORDS = "meter|reading|cumulative|index|counter|register|zae?hlerstand|meterstand"
+TOTAL_WORDS = "(?:sub)?totals?|totaal|sum|summe|somme|gesamt|average"
 TARIFF_WORDS = (
-    r"[tl][1-4]|tarif+|tarief|rate|phase|day|night|on|off|mid|peak|offpeak|shoulder|high|low"
-    "|hp|hc|ht|nt|dag|nacht|dal|normaal|piek|jour|nuit"
+    r"[tl][1-4]|[12] 8 [1-4]|\w*tarif+|\w*tarief|rate|phase|mains? [abc]"
+    "|day|night|on|off|mid|peak|offpeak|shoulder|high|low|hp|hc|ht|nt|dag|nacht|dal|normaal|piek|jour|nuit"
 )
 _USE_WORDS = "consum(?:ption|ed|o)|usage|used?|consommation|verbruik|(?:strom|energie)?verbrauch"
 _AMOUNT_WORDS = f"{POWER_WORDS}|{ENERGY_WORDS}|{_USE_WORDS}"
 _FILLER_WORDS = (
     r"total|home|house|household|whole|overall|mains?|electric(?:ity|al)?|elec|strom|active|global|net"
     r"|value|valeur|wert|waarde|volume|amount|quantity|average|avg|mean|hourly|interval|smart|current"
-    r"|sensor|daily|today|p1|in|of|per|hour|de|en|\d+"
+    r"|sensor|daily|today|p1|in|of|per|hour|de|en|gesamt|act|[abc]|\d+"
 )
 _NOT_ELECTRICITY = (
     "gas|water(?! heater)|factor|reactive|apparent|voltage|frequency|forecast|max|(?<![0-9] )min|limit"
@@ -40,10 +42,10 @@ _BOOKKEEPING = "costs?|kosten|compensation|eur|usd|gbp|pence|id|ean|code|serial|
 # 1.8.0 and 2.8.0 are the standard codes of a meter's two counters.
 _DIRECTIONS = {
     EXPORT: "export(?:ed)?|inject(?:ion|ie)|return(?:ed)?|feed ?in|to grid|received"
-    "|einspeisung|teruglevering|2 8 [012]",
+    "|einspeis(?:ung|er)|teruglevering|2 8 [0-4]",
     SOLAR: "solar|pv|photovoltaics?|production|produced|generation|generated|gen|yield|erzeugung",
     IMPORT: "import(?:ed)?|offtake|grid|delivered|afname|levering|(?:netz)?bezug|soutirage|prelevement"
-    "|1 8 [012]",
+    "|1 8 [0-4]",
 }
 _WEATHER = {
     "temperature": "temp(?:erature?|eratuur)?|drybulb(?:temperature)?",
@@ -164,8 +166,8 @@ def _flow(name: str, unit: Unit | None) -> str | None:
     bare = (direction and len(rest) == 1) or (not rest and mentions(name, "meter|reading|electricity"))
     if not (unit or bare or mentions(name, _AMOUNT_WORDS)):
         return None
-    if mentions(name, "battery|batterie|akku"):
+    if mentions(name, "battery|batterie|batterij|akku|powerwall"):
         if mentions(name, "discharged?|discharging|out"):
             return DISCHARGE
-        return CHARGE if mentions(name, "charged?|charging|in") else None
-    return direction or (APPLIANCE if rest else ENERGY)
+        return CHARGE if mentions(name, "charged?|charging|in") else BATTERY
+    return direction or (APPLIANCE if rest else IMPORT if mentions(name, "net") else ENERGY)

@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from unicodedata import normalize
 
 import polars as pl
 
-from ..errors import UserError
+from ..errors import UserError, printable
+from .across import dates_across, times_across
 from .times import looks_like_time
 from .units import find_unit
 
@@ -43,7 +45,10 @@ class Sheet:
 
     def position(self, key: str) -> str | None:
         """Return the batch column under a header such as `entity_id`, however that is written."""
-        return next((str(at) for at, name in enumerate(self.header) if as_key(name) == key), None)
+        return next(iter(self.positions(key)), None)
+
+    def positions(self, key: str) -> list[str]:
+        return [str(at) for at, name in enumerate(self.header) if as_key(name) == key]
 
     def has(self, keys: tuple[str, ...]) -> bool:
         return _has(self.header, keys)
@@ -65,11 +70,14 @@ class Sheet:
                 .filter(pl.col(ROW) > self.first_data_row, pl.any_horizontal(pl.col(wanted).is_not_null()))
             )
             count += len(raw)
-            if len(too_long := batch[ROW].filter(batch[beyond].is_not_null())):
-                raise UserError(
-                    f"row {too_long[0]} has more cells than the header. "
-                    "Put quotes around values that contain the separator."
-                )
+            too_long = batch.filter(pl.col(beyond).is_not_null()).head(HEAD_ROWS + 1).rows()
+            for at, (number, *cells) in enumerate(too_long):
+                # A footer's sentences may have commas in them.
+                if at == HEAD_ROWS or any(map(looks_like_time, filter(None, cells))):
+                    raise UserError(
+                        f"row {number} has more cells than the header. "
+                        "Put quotes around values that contain the separator."
+                    )
             yield batch.drop(beyond)
 
 
@@ -77,9 +85,15 @@ def as_key(name: str) -> str:
     return re.sub(r"\W+", "_", name.lower()).strip("_")
 
 
+def tidy_name(cell: str) -> str:
+    """Return one line of plain text, since a name goes on into the model, the report and the terminal."""
+    name = normalize("NFKC", cell[:LONGEST_NAME])
+    return " ".join((name if name.isprintable() else printable(name)).split())
+
+
 def tidy(rows: Rows) -> Rows:
     """Trim each cell, and drop the empty cells that end a row."""
-    trimmed = [[" ".join(normalize("NFKC", cell[:LONGEST_NAME]).split()) for cell in row] for row in rows]
+    trimmed = [[tidy_name(cell) for cell in row] for row in rows]
     for row in trimmed:
         while row and not row[-1]:
             row.pop()
@@ -102,6 +116,9 @@ def find_table(head: Rows, separator: str | None, read: Callable[[int], Iterator
     """Find the header among the title rows, and fold a row of units into it."""
     for number, row in enumerate(head):
         if _has(row, HISTORY_HEADER) or (_has(row, ENERGY_HEADER) and any(map(looks_like_time, row))):
+            return Sheet(head, row, number, number + 1, separator, read)
+    for number, (row, below) in enumerate(pairwise(head)):
+        if times_across(row) or dates_across(row, below):
             return Sheet(head, row, number, number + 1, separator, read)
 
     if any(_has(row, ("entity_id", "last_changed")) for row in head):

@@ -12,27 +12,50 @@ from hearthwise.core.history.clock import DAY, HOUR, MINUTE
 from ..errors import UserError
 from ..options import DateOrder
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_NAMED_OFFSETS = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3}
+UTC = -0.0
+"""The offset of a time in UTC. As in RFC 3339, the sign tells it from a local clock that is at +00:00."""
+
+# How each month's name begins in English, German, French, Dutch and Spanish.
+_MONTHS = (
+    *("jan|jän|ene", "feb|fév|fev", "mar|mär|mrz|maa|mrt", "apr|avr|abr", "may|mai|mei", "jun|juin"),
+    *("jul|juil", "aug|aoû|aou|ago", "sep", "oct|okt", "nov", "dec|dez|déc|dic"),
+)
+_NAMED_OFFSETS = {"z": UTC, "utc": UTC, "gmt": UTC, "bst": 1, "cet": 1, "cest": 2, "mez": 1, "mesz": 2}
+_NAMED_OFFSETS |= {"eet": 2, "eest": 3, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13}
 _NAMED_OFFSETS |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
-_MONTH = f"(?:{'|'.join(_MONTHS)})[a-z]*"
+_MONTH = f"(?:{'|'.join(_MONTHS)})[a-zéû]*"
 _CLOCK = (
     r"(?P<hour>[0-9]{1,2})[:.h](?P<minute>[0-5][0-9])(?:[:.](?P<second>[0-5][0-9](?:[.,][0-9]+)?))?"
-    r"\s*(?P<half>[ap])?(?:\.?m\.?)?"
+    r"\s*(?:(?P<half>[ap])(?:\.? ?m\.?)?|uhr|uur|h|hrs)?"
 )
-_STAMP = (
-    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_ZONE = (
+    rf"(?P<zone>{'|'.join(_NAMED_OFFSETS)})? ?"
+    r"(?:(?P<sign>[-+])(?P<hours>0?[0-9]|1[0-4]):?(?P<minutes>00|30|45)?(?: [a-z]{3,4}| ?[(\[].*[)\]])?)?"
+)
+_DATE = (
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     rf"(?P<a>[0-9]{{1,4}}|{_MONTH})[-/. ] ?(?P<b>[0-9]{{1,2}}|{_MONTH})[-/., ] ?(?P<c>[0-9]{{1,4}})\.?"
-    rf"(?:(?:t|,?\s+){_CLOCK}\s*(?P<zone>{'|'.join(_NAMED_OFFSETS)})?"
-    r"(?:(?P<sign>[-+])(?P<hours>0?[0-9]|1[0-4]):?(?P<minutes>00|30|45)?)?)?$"
+)
+_STAMP = rf"^{_DATE}(?:(?:[t_]|,?\s+(?:(?:-|at|um|om|à) )?){_CLOCK}\s*{_ZONE})?$"
+# Other spellings, and how the patterns above want them. Of a range, the start counts.
+_RESPELLINGS = (
+    (r"(:[0-9]{2}(?: ?[ap]m)?) (?:[-–]|to|bis|tot) [0-9./: -]+(?:[ap]m)?$", "${1}"),
+    (r"^([0-9]{1,2}:[0-9]{2}) ?[-–] ?[0-9]{1,2}:[0-9]{2}$", "${1}"),
+    (r"^([0-9]{1,2}:[0-9]{2}:[0-9]{2})[-–][0-9]{1,2}:[0-9]{2}:[0-9]{2}$", "${1}"),
+    (r"([0-9])(?:st|nd|rd|th)\b", "${1}"),
+    (r"(^| )([0-9]{1,2}) ?([ap])\.? ?m\.?$", "${1}${2}:00 ${3}m"),
+    (r"^([0-9]{1,2}:[0-9:]+(?: ?[ap]m)?),? ([0-9]+[-/.][0-9]+[-/.][0-9]+)$", "${2} ${1}"),
 )
 # Seconds to nanoseconds since 1970, a spreadsheet's day number, and digits with nothing between them.
 _EPOCH = r"^1[0-9]{9}(?:[0-9]{3}){0,3}(?:[.,][0-9]+)?$"
 _SERIAL = r"^[345][0-9]{4}(?:[.,][0-9]+)?$"
 _COMPACT = r"^(20[0-9]{2})([01][0-9])([0-3][0-9])(?:[t ]?([0-9]{2}):?([0-9]{2})(?::?[0-9]{2})?(z?))?$"
 _WITHIN_HOUR = r":[0-5][0-9](?::[0-5][0-9](?:[.,][0-9]+)?)?"
-_RANGE_END = r"(:[0-9]{2}) [-–] [0-9./: -]+$"
 _ANY = re.compile("|".join((_STAMP, _EPOCH, _SERIAL, _COMPACT)))
+_CELL_RESPELLINGS = [(re.compile(old), re.sub(r"\$\{(.)\}", r"\\g<\1>", new)) for old, new in _RESPELLINGS]
+_CLOCK_ALONE = re.compile(rf"^(?=[0-9]+[:h]){_CLOCK}\s*{_ZONE}$")
+# A workbook's time of day comes with its day zero, or with day one for 24:00.
+_SPREADSHEET_DAY = re.compile(r"^(?:1899-12-3[01]|1900-01-01|1904-01-01) ")
 _SERIAL_OF_1970 = 25569
 
 
@@ -48,7 +71,26 @@ class Written:
 
 
 def looks_like_time(cell: str) -> bool:
-    return len(cell) < 60 and _ANY.match(re.sub(_RANGE_END, r"\1", cell.lower())) is not None
+    # A meter's code such as 1.8.0 is too short for a date.
+    return 5 <= len(cell) - cell.count(".") // 2 < 90 and _ANY.match(_respelled_cell(cell)) is not None
+
+
+def looks_like_clock(cell: str) -> bool:
+    return len(cell) < 40 and _CLOCK_ALONE.match(_respelled_cell(_SPREADSHEET_DAY.sub("", cell))) is not None
+
+
+def _respelled_cell(cell: str) -> str:
+    cell = cell.lower()
+    for pattern, replacement in _CELL_RESPELLINGS:
+        cell = pattern.sub(replacement, cell)
+    return cell
+
+
+def _respelled(column: pl.Series) -> pl.Series:
+    text = column.str.normalize("NFKC").str.to_lowercase()
+    for pattern, replacement in _RESPELLINGS:
+        text = text.str.replace(pattern, replacement)
+    return text
 
 
 def read_times(column: pl.Series, order: DateOrder | None) -> Written:
@@ -58,7 +100,7 @@ def read_times(column: pl.Series, order: DateOrder | None) -> Written:
     if str(column.first()).endswith("Z"):
         quick = column.str.to_datetime("%Y-%m-%dT%H:%M:%S.%3fZ", time_unit="ms", strict=False, cache=False)
         if not quick.null_count():
-            return Written(quick.to_physical().to_numpy() / 1000, np.zeros(len(column), np.float32))
+            return Written(quick.to_physical().to_numpy() / 1000, np.full(len(column), UTC, np.float32))
 
     # Without its minutes and seconds, a long column has few distinct cells to make sense of.
     hours, within = column.str.replace(_WITHIN_HOUR, ":00"), column.str.extract(_WITHIN_HOUR, 0)
@@ -74,9 +116,7 @@ def _places(column: pl.Series, distinct: pl.Series) -> Integers:
 
 
 def _read_distinct(column: pl.Series, order: DateOrder | None) -> Written:
-    # Of a range, the start counts.
-    text = column.str.normalize("NFKC").str.to_lowercase().str.replace(_RANGE_END, "$1")
-    text = text.str.replace(_COMPACT, "$1-$2-$3 $4:$5$6").str.strip_suffix(" :")
+    text = _respelled(column).str.replace(_COMPACT, "$1-$2-$3 $4:$5$6").str.strip_suffix(" :")
     parts = text.str.extract_groups(_STAMP).struct.unnest()
     number = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).to_numpy()
     epoch, serial = (text.str.contains(form).fill_null(False).to_numpy() for form in (_EPOCH, _SERIAL))
@@ -84,7 +124,7 @@ def _read_distinct(column: pl.Series, order: DateOrder | None) -> Written:
         return Written(_days(parts, column, order) * DAY + _seconds(parts), _offsets(parts))
     if epoch.sum() >= serial.sum():
         seconds = number / 1000.0 ** np.searchsorted([1e11, 1e14, 1e17], number)
-        return Written(np.where(epoch, seconds, np.nan), np.zeros(len(column)))
+        return Written(np.where(epoch, seconds, np.nan), np.full(len(column), UTC))
     seconds = np.where(serial, number - _SERIAL_OF_1970, np.nan) * DAY
     # Day numbers are often rounded to five decimals, which is about a second.
     minutes = np.round(seconds / MINUTE) * MINUTE
@@ -98,12 +138,15 @@ def date_text(column: pl.Series) -> pl.Series:
 
 
 def clock_text(column: pl.Series) -> pl.Series:
-    """Return the times of day in a column, or null. A range gives its start."""
-    text = column.str.to_lowercase().str.replace(r"^1899-12-3[01] |^1904-01-01 ", "")
-    text = text.str.replace(r"^1900-01-01 00:00:00$", "24:00")
-    text = text.str.replace(r"\s*[-–]\s*[0-9]{1,2}:[0-9:]+\s*(?:[ap]m)?$", "")
-    clock = text.str.contains(rf"^{_CLOCK}\s*[a-z]*$") & text.str.contains("[0-9][:h][0-9]")
-    return text.set(~clock.fill_null(False), None)
+    """Return times of day in a form that can be added to a date."""
+    distinct = column.unique()
+    text = distinct.str.replace("^1900-01-01 00:00:00$", "24:00").str.replace(_SPREADSHEET_DAY.pattern, "")
+    return _respelled(text).gather(_places(column, distinct))
+
+
+def read_offsets(column: pl.Series) -> Floats:
+    """Return the seconds ahead of UTC that cells such as +01:00, UTC-5 or CEST give, or NaN."""
+    return _offsets(column.str.to_lowercase().str.extract_groups(f"^{_ZONE}$").struct.unnest())
 
 
 def _field(parts: pl.DataFrame, name: str) -> Floats:
@@ -150,10 +193,11 @@ def _days(parts: pl.DataFrame, column: pl.Series, order: DateOrder | None) -> Fl
 
 def _days_in_order(parts: pl.DataFrame, order: DateOrder) -> Floats:
     day, month, year = (parts["abc"[order.index(letter)]] for letter in "dmy")
-    names = {name: str(number) for number, name in enumerate(_MONTHS, 1)}
+    for number, name in enumerate(_MONTHS, 1):
+        month = month.str.replace(f"^(?:{name}).*", str(number))
     d, m, y = (
         field.cast(pl.Float64, strict=False).fill_null(-1).to_numpy().astype(int)
-        for field in (day, month.str.head(3).replace(names), year)
+        for field in (day, month, year)
     )
     y = np.where((y >= 0) & (y < 100), y + 2000, y)
     months = ((y - 1970) * 12 + m - 1).astype("datetime64[M]")

@@ -1,17 +1,20 @@
 """Work out the home's time zone, and turn written times into instants."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
+import polars as pl
 from tzlocal import get_localzone_name
 
 from hearthwise.core.arrays import Floats
 from hearthwise.core.history.clock import DAY, HOUR, local_time
 
 from ..errors import UserError
-from .times import Written
+from .times import Written, read_offsets
 
 # Many zones share their rules. Of those that fit a file, the first of these stands for the rest.
 _COMMON = (
@@ -20,6 +23,7 @@ _COMMON = (
     *("America/Sao_Paulo", "Australia/Sydney", "Australia/Adelaide", "Australia/Brisbane"),
     *("Pacific/Auckland", "Asia/Kolkata", "Asia/Shanghai", "Asia/Tokyo"),
 )
+_NAMED = r"(?i)\b(?:africa|america|asia|atlantic|australia|europe|indian|pacific|us)(?:/[a-z_-]+){1,2}"
 
 
 def check_zone(name: str) -> str:
@@ -33,11 +37,30 @@ def check_zone(name: str) -> str:
     return name
 
 
-def choose_zone(files: list[Written], expected: str | None, notes: list[str]) -> str:
-    """Return a zone that fits the files' UTC offsets or, failing that, their clock changes."""
+def stated_zone(texts: list[str]) -> str | float | None:
+    """Return the zone that the texts name, or else the seconds by which they say a clock is ahead of UTC."""
+    for name in re.findall(_NAMED, " ".join(texts)):
+        with suppress(UserError):
+            return check_zone(name)
+    # What follows an offset may make it a zone with summer time, as in "(UTC+01:00) Berlin" or "GMT/BST".
+    found = (re.search(r"(?i)(?<![a-z])((?:utc|gmt) ?(?:[-+][0-9:]+)?)[)\]]?$", text) for text in texts)
+    offsets = read_offsets(pl.Series([match[1].strip() for match in found if match], dtype=pl.String))
+    return next((float(offset) for offset in offsets if np.isfinite(offset)), None)
+
+
+def choose_zone(files: list[Written], expected: str | None, notes: list[str], must_be_right: bool) -> str:
+    """Return a zone that fits the files' UTC offsets or, failing that, their clock changes.
+
+    Local times keep their hour of the day in any zone. Times in UTC don't, so a guess may be refused.
+    """
     local = [file.wall[np.isnan(file.offset)] for file in files]
     for file in files:
         if zone := _zone_of_offsets(file, expected):
+            if zone.startswith("Etc/") and zone != expected:
+                notes.append(
+                    f"The UTC offset never changes, so the zone is taken to be {zone}. If the home has "
+                    "summer time, name its zone with --time-zone."
+                )
             return zone
     if expected:
         return expected
@@ -47,6 +70,12 @@ def choose_zone(files: list[Written], expected: str | None, notes: list[str]) ->
             "Name the home's zone with --time-zone, such as Europe/Berlin."
         )
     own = _computer_zone()
+    if must_be_right and any((np.signbit(file.offset) & (file.offset == 0)).any() for file in files):
+        example = "such as Europe/Berlin" if own == "UTC" else f"which on this computer is {own}"
+        raise UserError(
+            "The times are in UTC, which doesn't show when the home's day begins. "
+            f"Name the home's zone with --time-zone, {example}."
+        )
     zone = min((own, "UTC", *_COMMON), key=lambda one: sum(_misfits(wall, one) for wall in local))
     origin = "this computer's" if zone == own else "which fits the clock changes"
     notes.append(f"No time zone is given, so it is taken to be {zone}, {origin}. --time-zone sets another.")
@@ -68,6 +97,12 @@ def instants(written: Written, zone: str) -> Floats:
         early[again] = late[again]
     times[local] = early
     return times
+
+
+def closing_instants(written: Written, zone: str) -> Floats:
+    """Likewise for the ends of intervals. One that ends as the clocks change may bear either clock's time."""
+    earlier_clock = instants(Written(written.wall - 1, written.offset), zone) + 1
+    return max(instants(written, zone), earlier_clock, key=lambda one: len(np.unique(one[np.isfinite(one)])))
 
 
 def _offset_at(times: Floats, zone: str) -> Floats:

@@ -21,7 +21,7 @@ class Files:
             paths[-1].write_bytes(content if isinstance(content, bytes) else content.encode())
         return paths
 
-    def history(self, *contents, until=None, default_zone=None, **options):
+    def history(self, *contents, until=None, default_zone="UTC", **options):
         return read_history(
             self.write(*contents), ReadOptions(**options), until=until, default_zone=default_zone
         )

@@ -20,6 +20,12 @@ def table(header, *columns, minutes=60, start=START, zone="UTC", form="%Y-%m-%d 
     return "\n".join([header, *rows, ""])
 
 
+def spans(header, line, values=USE, minutes=60, start=START, zone="UTC"):
+    """`line` makes a row from an interval's start, its end and its value."""
+    edges = times(len(values) + 1, minutes, start, zone)
+    return "\n".join([header, *map(line, edges, edges[1:], values), ""])
+
+
 def stamp(hours):
     return (START + timedelta(hours=hours)).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 

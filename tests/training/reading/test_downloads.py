@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from hearthwise.core.history.archive import dump_history
 from hearthwise.core.history.series import CONDITIONS, History, Kind, Series
 
-from .samples import START, USE, energy_download, history_download, table
+from .samples import START, USE, energy_download, history_download, stamp, table
 
 NAN = np.nan
 HOME = [
@@ -70,6 +70,16 @@ def test_fahrenheit_thermostat_shows_the_homes_scale(files):
     )
     series = files.history(content).series
     assert (series["climate.den"].values[0], series["temperature"].values[0]) == (20, 0)
+
+
+def test_water_heaters_columns_dont_hide_the_thermostats(files):
+    content = (
+        "entity_id,state,last_changed,current_temperature,operation_mode,temperature,"
+        "current_temperature,hvac_action,target_temp_high,target_temp_low,temperature\n"
+        f"water_heater.tank,eco,{stamp(0)},50,eco,55\nclimate.hall,heat,{stamp(0)},,,,19,idle,,,21\n"
+    )
+    series = files.history(content).series
+    assert [one.values[0] for one in series.values()] == [21, 19]
 
 
 def test_meter_sensor_survives_a_false_reset(files):

@@ -33,6 +33,10 @@ SEEDS = {
         form="%d/%m/%y;%H:00;%H:59",
         separator=";",
     ),
+    "across": table(
+        "Unit,kWh\nDate,Total," + ",".join(map(str, range(1, 25))), FEW, *[FEW] * 24, minutes=1440, form="%F"
+    ),
+    "numbered": table("Date,Hour,Time zone,kWh", range(21, 25), ["CET"] * 4, FEW, form="%F"),
     "meter": table("time,Import T1 kWh,Import T2,Power", *[100 + FEW.cumsum()] * 2, 900 * FEW, minutes=15),
     "habits": table("time,Room Temp. 1,Light,Security Mode", [20] * 4, FEW > 1, ["armed_away"] * 4),
     "history": history_download(

@@ -45,6 +45,12 @@ def test_report_shows_what_was_understood(files):
     assert "[bold] [2J" in report
 
 
+def test_names_that_go_on_to_training_cant_steer_the_terminal(files):
+    by_column = table("time,Light \x1b[2J", [1, 0])
+    by_row = table("time,Room,Lamp", ["a\x1b]0;"] * 2, [1, 0]) + table("", ["b\x07"] * 2, [1, 0])
+    assert files.history(by_column, by_row).targets == ["Light [2J", "a ]0; Lamp", "b Lamp"]
+
+
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [
@@ -69,6 +75,8 @@ def test_report_shows_what_was_understood(files):
         ("entity_id,last_changed\n", [], "no column 'state'"),
         (table("time" + ",x" * 1000, [1]), [], "limit is 1,000"),
         (CLEAN, ["--time-zone", "Berlin"], "isn't a time zone"),
+        (CLEAN, ["--file-zone", "Berlin"], "--file-zone takes"),
+        (CLEAN + "2026-01-20,25\n2026-01-21,27\n", [], "totals of a day"),
         (CLEAN, ["--energy", "Watts"], "There are 'kWh'"),
         (CLEAN, ["--unit", "kWh=joule"], "The units are"),
         (CLEAN, ["--unit", "kWh=mm"], "neither energy nor power"),

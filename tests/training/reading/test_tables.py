@@ -61,6 +61,14 @@ SAME_AS_CLEAN = {
     "newest first": "\n".join(["time,kWh", *CLEAN.splitlines()[:0:-1]]),
     "duplicates": CLEAN + "\n".join(CLEAN.splitlines()[:40]),
     "title and total": f"Report\nFrom,2026-01-20\nTo,2026-01-22\n\n{CLEAN}Total,{USE.sum()}\n,\n",
+    "daily subtotals": CLEAN.replace("2026-01-21 00", "Total 2026-01-20,25\n2026-01-21 00"),
+    "rows for whole days": table("From,To,kWh", USE, form="%F %H:00,%F %H:59")
+    + "2026-01-20 00:00,2026-01-21 00:00,25",
+    "footer with commas": CLEAN + "\nValues are estimated, provisional, and may change\n",
+    "Swiss thousands": table(
+        "time;Meter Wh", [f"{round(1000 * v):,}".replace(",", "’") for v in METER], separator=";"
+    ),
+    "numbers kept as text": table("time,kWh", [f'="{v}"' if v > 1 else f"'{v}" for v in USE]),
     "old Mac": CLEAN.replace("\n", "\r"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "Windows-1252": table("time,Énergie (kWh),Température (°C)", USE, USE).encode("cp1252"),
@@ -94,6 +102,12 @@ def test_file_reads_like_a_clean_one(files, name):
             "decimals or thousands",
             ["--decimal", "comma"],
         ),
+        (
+            table("time\tW", [f"{round(1000 * value):,}".replace(",", ".") for value in USE], separator="\t"),
+            "decimals or thousands",
+            ["--decimal", "comma"],
+        ),
+        (table("time,kWh", USE, start=times(2)[1]), "end of each hour", ["--stamps", "end"]),
         (table("time,kWh", USE * 1000), "no use that a home could have", ["--unit", "kWh=Wh"]),
     ],
 )
@@ -102,7 +116,7 @@ def test_ambiguity_names_the_option_that_settles_it(files, content, cause, optio
     assert cause in message
     assert options[0] in message
     total = files.summary(content, options=options)["energy_kwh"]
-    assert total == pytest.approx(USE.sum() + 72 * (options[0] == "--decimal"))
+    assert total == pytest.approx(USE.sum() + 72 * ("time;" in content))
 
 
 def test_options_overrule_what_a_file_suggests(files):
