@@ -50,7 +50,11 @@ def next_hours(days: Days, guess: Floats, spread: Spread, unlike: Unlikeness) ->
     distance += (unlike.last_hour + 3 * unlike.last_day)[:, -DAYS:]
     by_day = np.exp(-distance) * recency(20)[-DAYS:] * days.day_known[:, -DAYS - 1 : -1]
     misses = days.values[:, -DAYS:] + apart[:, :, None] * fading(3) - guess[:, None]
-    # Few days are that alike, so an odd one among them must not decide.
-    plausible = np.exp(-np.abs(misses) / (1.5 * spread.by_hour + spread.overall)[:, None])
-    weights = by_day[:, :, None] * plausible * np.where(days.same_type(DAYS), 1, 0.3)
-    return days.weighted(misses, weights, doubt=0.02) * days.known[:, -1, -1:]
+    weights = by_day[:, :, None] * np.where(days.same_type(DAYS), 1, 0.3)
+    if days.kind.is_share:
+        doubt = 1.5
+    else:
+        # Few days are that alike, so an odd one must not decide. For a light, the odd day is the use.
+        weights *= np.exp(-np.abs(misses) / (1.5 * spread.by_hour + spread.overall)[:, None])
+        doubt = 0.02
+    return days.weighted(misses, weights, doubt) * days.known[:, -1, -1:]

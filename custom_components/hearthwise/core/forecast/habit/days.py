@@ -63,7 +63,8 @@ USUAL = 0.85 * recency(3) + 0.15 * recency(21)
 def days_before[T: np.generic](values: NDArray[T], origins: Integers, days: int = DAYS) -> NDArray[T]:
     """Cut the last axis of `values` into (origins, days, 24)."""
     windows = [values[..., origin - 24 * days : origin] for origin in origins.tolist()]
-    return np.concatenate(windows, axis=-1).reshape(*values.shape[:-1], len(origins), days, 24)
+    joined: NDArray[T] = np.concatenate(windows, axis=-1)
+    return joined.reshape(*values.shape[:-1], len(origins), days, 24)
 
 
 class Days:
