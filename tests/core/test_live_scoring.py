@@ -5,10 +5,11 @@ import pytest
 
 from hearthwise.core.forecast.forecaster import Forecaster, Standing
 from hearthwise.core.forecast.network_inputs import HOURS, Encoding, Feature
+from hearthwise.core.forecast.scoring import judge
 from hearthwise.core.history.clock import DAY, HOUR
 from hearthwise.core.history.series import ENERGY, Kind, Series
 from tests.core.graphs import energy_model
-from tests.core.homes import ZONE, blinded, energy_home, holding
+from tests.core.homes import ZONE, blinded, calendar, energy_home, holding
 
 TRAINED_DAYS = 10
 SKY = Feature("condition", Encoding.CATEGORY, 0.0, 1.0)
@@ -71,6 +72,15 @@ def test_a_benched_network_comes_back_when_it_wins_again():
         "habit",
         "network",
     ]
+
+
+@pytest.mark.parametrize(("kind", "serves"), [(Kind.ENERGY, "habit"), (Kind.LIGHT, "network")])
+def test_the_first_hours_count_most_for_all_but_energy(kind, serves):
+    history = holding(calendar(9)[0], y=Series(kind, np.zeros(24 * 9)))
+    rows = np.arange(0, 24 * 8, 5)
+    habit = np.full((len(rows), HOURS), 0.3)
+    right_at_first = np.where(np.arange(HOURS) < 3, 0, habit + 0.05)
+    assert judge(history, "y", rows, habit, right_at_first).serving == serves
 
 
 def test_the_hours_that_it_was_trained_on_are_no_evidence():

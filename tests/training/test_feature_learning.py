@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.known_causes import CAUSES, LATE_CAUSE, history
+from hearthwise.core.history.series import Kind, Series
 from hearthwise.training.learning.candidates import candidate_features
 from hearthwise.training.learning.effort import BUDGETS, Effort
 from hearthwise.training.learning.features import Change, learn_features
@@ -11,6 +12,7 @@ from hearthwise.training.learning.relevance import BONUS, WEEK_SHAPE, Entry, new
 from hearthwise.training.learning.relevance_network import LAYERS, expected_relevance
 from hearthwise.training.networks.examples import Hindcast
 from hearthwise.training.networks.laboratory import Laboratory
+from tests.core.homes import calendar, holding
 
 
 def learn(days, earlier=()):
@@ -41,6 +43,19 @@ def test_retraining_continues_the_history_and_re_adds_a_feature_that_has_come_to
     assert set(second_run.kept) == CAUSES | {LATE_CAUSE}
     assert len(second_run.log) > len(stored)
     assert second_run.log[0] is stored[0]
+
+
+def test_a_feature_that_matters_only_outside_the_validation_season_is_restored():
+    random, (empty, clock) = np.random.default_rng(0), calendar(155)
+    at_home = (random.random(24 * 155 // 4) < 0.5).repeat(4).astype(float)
+    # In the dark months the lamp follows an hour behind whoever comes home. Later it is on a timer.
+    lamp = np.where(np.arange(24 * 155) < 24 * 85, np.roll(at_home, 1), clock.hour == 21)
+    home = holding(empty, lamp=Series(Kind.LIGHT, lamp), person=Series(Kind.PRESENCE, at_home))
+    hindcast = Hindcast.of(home, "lamp")
+    lab = Laboratory(hindcast.examples(candidate_features(hindcast, 12)))
+    learned = learn_features(lab, BUDGETS[Effort.NORMAL])
+    assert learned.kept == ("person",)
+    assert [one.change for one in learned.cycles if one.accepted][-1] is Change.RESTORE
 
 
 def test_the_periods_follow_each_other_and_share_no_truth():

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -10,18 +9,17 @@ from hearthwise.core.arrays import Floats
 from hearthwise.core.forecast import onnx
 from hearthwise.core.forecast.network_inputs import NetworkInputs
 
-from ..networks.compiled import TEAM, outputs
+from ..networks.compiled import TEAM
 from ..networks.examples import Examples, Period
 from ..networks.export import to_onnx, verified
 from ..networks.laboratory import Laboratory
-from ..networks.measures import loss
 from ..networks.network import Network, averaged
-from ..networks.trainer import Candidate, Schedule, Trained, Trial
+from ..networks.trainer import Candidate, Schedule, Trained
 from .effort import Budget
+from .folds import cross_validated, fresh_trial, mean_outputs
 from .selection import Selection
-from .trust import Unseen, beats_habit, trust_in
+from .trust import beats_habit, trust_in
 
-_FOLDS = 3
 _LEAST_STEPS = 80  # fewer leave the average of the weights close to where it started
 _CHECKED_ORIGINS = 64
 
@@ -40,7 +38,7 @@ class Ensemble:
         return str(self.team[0].network.structure)
 
     def outputs(self, period: Period) -> Floats:
-        return _mean_outputs(self.team, period) * self.trust
+        return mean_outputs(self.team, period) * self.trust
 
 
 def build_ensemble(
@@ -52,18 +50,20 @@ def build_ensemble(
     if selection.winner != teams[0][0].network.structure:
         candidates = [Candidate(selection.winner, features, seed) for seed in lab.seeds(batch=100)]
         teams.append(lab.train(candidates, Schedule(budget.steps)))
-    corrections = np.array([_mean_outputs(team, validation) for team in teams])
-    best = int(loss(examples.forecasts(validation, corrections), validation.truth).argmin())
+    corrections = np.array([mean_outputs(team, validation) for team in teams])
+    best = int(examples.loss(validation, corrections).argmin())
     team = teams[best]
-    unseen = [(validation, corrections[best]), *_cross_validated(lab, team, features)]
+    folds = cross_validated(lab, team[0].network.structure, features, _steps(team))
+    unseen = [(validation, corrections[best]), *folds]
     trust = trust_in(examples, unseen)
     wins = beats_habit(examples, unseen[:1], trust) and beats_habit(examples, unseen, trust)
     return Ensemble(team, features, trust, wins)
 
 
-def refitted(lab: Laboratory, ensemble: Ensemble) -> Ensemble:
-    """Train the same again on all three periods: the latest weeks are the most like those to come."""
-    (team,) = lab.run([_again(lab, ensemble.team, ensemble.features, hidden=())])
+def refitted(lab: Laboratory, ensemble: Ensemble, hidden: tuple[tuple[int, int], ...] = ()) -> Ensemble:
+    """Train the same again on all but the `hidden` rows: the latest weeks are the most like those to come."""
+    structure, schedule = ensemble.team[0].network.structure, Schedule(_steps(ensemble.team), hidden)
+    (team,) = lab.run([fresh_trial(lab, structure, ensemble.features, schedule)])
     return replace(ensemble, team=team)
 
 
@@ -79,24 +79,6 @@ def exported(examples: Examples, ensemble: Ensemble) -> tuple[onnx.Network, Netw
     )
 
 
-def _mean_outputs(team: Sequence[Trained], period: Period) -> Floats:
-    mean: Floats = outputs([one.network for one in team], period.inputs).mean(axis=0)
-    return mean
-
-
-def _cross_validated(lab: Laboratory, team: Sequence[Trained], features: tuple[str, ...]) -> list[Unseen]:
-    """Hold out each part of the training period in turn, since the searches have worn out validation."""
-    examples = lab.examples
-    starts = [int(rows[0]) for rows in np.array_split(examples.training.rows, _FOLDS)]
-    parts = list(pairwise([*starts, examples.bounds[1]]))
-    teams = lab.run([_again(lab, team, features, hidden=(part, examples.bounds[2:])) for part in parts])
-    periods = [examples.everything.between(*part) for part in parts]
-    return [(period, _mean_outputs(one, period)) for one, period in zip(teams, periods, strict=True)]
-
-
-def _again(
-    lab: Laboratory, team: Sequence[Trained], features: tuple[str, ...], hidden: tuple[tuple[int, int], ...]
-) -> Trial:
-    candidates = (Candidate(team[0].network.structure, features, seed) for seed in lab.seeds(batch=101))
-    steps = max(round(float(np.mean([one.best_step for one in team]))), _LEAST_STEPS)
-    return Trial(tuple(candidates), Schedule(steps, hidden))
+def _steps(team: Sequence[Trained]) -> int:
+    """Return how long to train the like of a team where there is no validation to stop it."""
+    return max(round(float(np.mean([one.best_step for one in team]))), _LEAST_STEPS)

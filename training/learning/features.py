@@ -8,13 +8,14 @@ from statistics import fmean
 import numpy as np
 
 from hearthwise.core.arrays import Floats
+from hearthwise.core.history.series import Kind
 
 from ..networks.compiled import outputs
 from ..networks.laboratory import Laboratory
-from ..networks.measures import squared_errors
 from ..networks.structure import FIRST_LSTM
 from ..networks.trainer import VALIDATION_ORIGINS, Candidate, Schedule, Trained
 from .effort import Budget
+from .folds import cross_validated, joined
 from .importance import importance
 from .relevance import Entry
 from .relevance_network import expected_relevance
@@ -22,8 +23,12 @@ from .relevance_network import expected_relevance
 THRESHOLD = 0.002
 """A feature that is expected to be worth less than this share of the error is not worth its noise."""
 
+_SEASON = 90 * 24  # hours
+_FOLD_STEPS = 160
 _WARM_START = Schedule(most_steps=40)
-_TOLERANCE = 0.002, 0.02  # at least and at most, for the luck of which days are in the validation period
+# At least and at most, for the luck of which days are in the validation period. All that a network
+# gains on a setting or a state is a few percent, so there the allowance for luck must be well below that.
+_ENERGY_TOLERANCE, _TOLERANCE = (0.002, 0.02), (0.002, 0.005)
 
 
 class Change(StrEnum):
@@ -71,6 +76,9 @@ def learn_features(lab: Laboratory, budget: Budget, earlier: Sequence[Entry] = (
     worth = learner.worth()
     if missed := [name for name in worth if name not in learner.kept and worth[name] >= THRESHOLD]:
         learner.attempt(Change.RESTORE, missed)
+    first, stop = lab.examples.bounds[:2]
+    if lab.examples.kind is not Kind.ENERGY and stop - first > _SEASON:
+        learner.review_other_seasons()
     return LearnedFeatures(learner.kept, learner.cycles, learner.log, learner.expected())
 
 
@@ -79,10 +87,11 @@ class _Learner:
 
     def __init__(self, lab: Laboratory, budget: Budget, earlier: Sequence[Entry]) -> None:
         self._lab = lab
+        self._tolerance = _ENERGY_TOLERANCE if lab.examples.kind is Kind.ENERGY else _TOLERANCE
         self.log = list(earlier)
         self.cycles: list[Cycle] = []
         self.kept = lab.examples.recipe.series
-        self._team = lab.train(
+        self._team = self._first_team = lab.train(
             [Candidate(FIRST_LSTM, self.kept, seed) for seed in lab.seeds()], Schedule(budget.steps)
         )
         self._least_losses = self._losses(self._team, self.kept)
@@ -109,11 +118,12 @@ class _Learner:
         losses = self._losses(team, features)
         if change is Change.DROP:
             # Against the best so far, or many small rises could add up unseen.
-            accepted = not _clearly_worse(losses, self._least_losses)
+            accepted = not _clearly_worse(losses, self._least_losses, self._tolerance)
         else:
             # The extra steps alone may have lowered the error, so hiding the features must raise it too.
             accepted = all(
-                _clearly_worse(one, losses) for one in (self._least_losses, self._losses(team, self.kept))
+                _clearly_worse(one, losses, self._tolerance)
+                for one in (self._least_losses, self._losses(team, self.kept))
             )
         if accepted:
             self.kept, self._team = features, team
@@ -122,6 +132,22 @@ class _Learner:
         self._record(change, changed, team, accepted=accepted)
         return accepted
 
+    def review_other_seasons(self) -> None:
+        """Restore what validation's season had no use for, if the other seasons have.
+
+        Whether somebody is at home says nothing about a lamp in a summer's afternoon, and much in winter.
+        """
+        lab, everything = self._lab, self._lab.examples.recipe.series
+        if not (dropped := [name for name in everything if name not in self.kept]):
+            return
+        before, after = (
+            lab.examples.error(*joined(cross_validated(lab, FIRST_LSTM, features, _FOLD_STEPS)))
+            for features in (self.kept, everything)
+        )
+        if accepted := bool(after < (1 - THRESHOLD) * before):
+            self.kept = everything
+        self._record(Change.RESTORE, dropped, self._first_team, accepted=accepted)
+
     def reward(self, feature: str) -> None:
         self.log.append(self._latest.with_bonus(feature))
 
@@ -129,10 +155,8 @@ class _Learner:
         """Return the summed squared errors on validation, (seeds, days)."""
         examples = self._lab.examples
         period = examples.validation.thinned(VALIDATION_ORIGINS)
-        values = examples.forecasts(
-            period, outputs([one.network for one in team], period.inputs * examples.columns(features))
-        ).value
-        return period.by_day(squared_errors(values, period.truth))
+        corrections = outputs([one.network for one in team], period.inputs * examples.columns(features))
+        return period.by_day(examples.squared_errors(period, corrections))
 
     def _measure(self) -> None:
         examples, networks = self._lab.examples, [one.network for one in self._team]
@@ -149,10 +173,10 @@ class _Learner:
         )
 
 
-def _clearly_worse(losses: Floats, others: Floats) -> bool:
+def _clearly_worse(losses: Floats, others: Floats, tolerance: tuple[float, float]) -> bool:
     """Tell whether the RMSE is higher by more than the seeds or the days could explain."""
     rises = (losses - others) / (2 * others.mean() + 1e-12)
     by_seed, by_day = (
         2 * one.std(ddof=1) / np.sqrt(len(one)) for one in (rises.mean(axis=1), rises.mean(axis=0))
     )
-    return bool(rises.mean() > max(by_seed, np.clip(by_day, *_TOLERANCE)))
+    return bool(rises.mean() > max(by_seed, np.clip(by_day, *tolerance)))

@@ -9,7 +9,6 @@ from hearthwise.core.history.clock import HOUR, local_time
 
 from ..networks.compiled import outputs
 from ..networks.examples import Examples
-from ..networks.measures import squared_errors
 from ..networks.network import Network
 from ..networks.trainer import VALIDATION_ORIGINS
 from .relevance import WEEK_SHAPE
@@ -26,8 +25,7 @@ def importance(
     counts = np.bincount(cells, minlength=7 * 24)
 
     def errors(inputs: Floats) -> Floats:
-        values = examples.forecasts(period, outputs(networks, inputs)).value
-        by_hour: Floats = squared_errors(values, period.truth).mean(axis=0)[known]
+        by_hour: Floats = examples.squared_errors(period, outputs(networks, inputs)).mean(axis=0)[known]
         return by_hour
 
     intact, shuffle = errors(period.inputs), np.random.default_rng(seed).permutation(len(period))

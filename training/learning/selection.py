@@ -8,7 +8,6 @@ import numpy as np
 
 from ..networks.compiled import TEAM
 from ..networks.laboratory import Laboratory
-from ..networks.measures import rmse
 from ..networks.structure import FIRST_WIDTHS, Cell, Structure
 from ..networks.trainer import VALIDATION_ORIGINS, Candidate, Schedule, Trained
 from .effort import Budget
@@ -46,7 +45,7 @@ def select_network(lab: Laboratory, features: tuple[str, ...], budget: Budget) -
         structures += layer
         best_by_depth.append(min(layer, key=_error))
     period = lab.examples.validation.thinned(VALIDATION_ORIGINS)
-    return Selection(types, structures, float(rmse(lab.examples.forecasts(period).value, period.truth)))
+    return Selection(types, structures, float(lab.examples.error(period)))
 
 
 def has_stalled(errors: Sequence[float]) -> bool:

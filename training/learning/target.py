@@ -11,7 +11,6 @@ from hearthwise.core.history.clock import HOUR
 from hearthwise.core.history.series import History
 
 from ..networks.examples import FLAWLESS, LEAST_HOURS, WARM_UP_HOURS, Hindcast
-from ..networks.measures import rmse
 from .candidates import candidate_features, weather_features
 from .effort import BUDGETS, Effort
 from .evaluation import evaluate
@@ -86,12 +85,14 @@ def _with_networks(
     ensemble = build_ensemble(lab, features, selection, budget)
     period = examples.validation
     validation = {
-        name: float(rmse(examples.forecasts(period, outputs).value, period.truth))
+        name: float(examples.error(period, outputs))
         for name, outputs in ((HABIT, 0.0), (NETWORK, ensemble.outputs(period)))
     }
     series = job.history.series[outcome.target]
+    # Like the network that is stored, the one that is tested has learned up to its first forecast.
+    tested = refitted(lab, ensemble, hidden=(examples.bounds[2:],))
     evaluation = evaluate(
-        examples, series, ensemble.outputs(examples.test), network_serves=ensemble.beats_habit
+        examples, series, tested.outputs(examples.test), network_serves=ensemble.beats_habit
     )
 
     announce("export")

@@ -9,8 +9,11 @@ from hearthwise.core.arrays import Booleans, Floats, Integers
 from hearthwise.core.forecast.bands import Bands
 from hearthwise.core.forecast.habit import habit_forecasts
 from hearthwise.core.forecast.network_inputs import HOURS, INPUT, Feature, NetworkInputs
+from hearthwise.core.forecast.scoring import stress
 from hearthwise.core.history.clock import HOUR
 from hearthwise.core.history.series import History, Kind
+
+from .measures import interval_scores, rmse
 
 WARM_UP_HOURS = 7 * 24
 """The habit model's first week says little about its later errors."""
@@ -113,6 +116,25 @@ class Examples:
     def forecasts(self, period: Period, outputs: Floats | float = 0.0) -> Bands:
         """Return the forecasts that networks' outputs stand for; with none, the habit model's."""
         return Bands(*np.moveaxis(period.habit + outputs * period.unit, -1, 0)).within(self.kind)
+
+    def squared_errors(self, period: Period, outputs: Floats) -> Floats:
+        """Like all the measures here, these stress the hours ahead as Home Assistant's scoring does."""
+        misses = self.forecasts(period, outputs).value - period.truth
+        squares: Floats = stress(self.kind) * np.square(misses, dtype=float)
+        return squares
+
+    def error(self, period: Period, outputs: Floats | float = 0.0) -> Floats:
+        return rmse(self.forecasts(period, outputs).value, period.truth, stress(self.kind))
+
+    def interval_score(self, period: Period, outputs: Floats | float = 0.0) -> Floats:
+        bands = self.forecasts(period, outputs)
+        scores = stress(self.kind) * interval_scores(bands.low, bands.high, period.truth)
+        mean: Floats = np.nanmean(scores, axis=(-2, -1))
+        return mean
+
+    def loss(self, period: Period, outputs: Floats | float = 0.0) -> Floats:
+        """One figure for the value and the interval. The interval score is usually three times the RMSE."""
+        return self.error(period, outputs) + self.interval_score(period, outputs) / 3
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,14 @@
 import numpy as np
 
 from hearthwise.core.arrays import Floats
-from hearthwise.core.forecast.bands import Bands
 
 TAIL = 0.1
 """The share of outcomes that should fall on each side of the interval."""
 
 
-def squared_errors(value: Floats, truth: Floats) -> Floats:
-    return np.square(value - truth, dtype=float)
-
-
-def rmse(value: Floats, truth: Floats) -> Floats:
+def rmse(value: Floats, truth: Floats, weights: Floats | float = 1.0) -> Floats:
     """For a state this is the root of the Brier score, so both rank candidates alike."""
-    root: Floats = np.sqrt(np.nanmean(squared_errors(value, truth), axis=(-2, -1)))
+    root: Floats = np.sqrt(np.nanmean(weights * np.square(value - truth, dtype=float), axis=(-2, -1)))
     return root
 
 
@@ -23,13 +18,6 @@ def interval_scores(low: Floats, high: Floats, truth: Floats) -> Floats:
     """The interval's width plus a charge for each miss. It is least for the true quantiles."""
     scores: Floats = high - low + (np.maximum(low - truth, 0) + np.maximum(truth - high, 0)) / TAIL
     return scores
-
-
-def loss(forecasts: Bands, truth: Floats) -> Floats:
-    """One figure for the value and the interval. The interval score is usually three times the RMSE."""
-    interval = np.nanmean(interval_scores(forecasts.low, forecasts.high, truth), axis=(-2, -1))
-    both: Floats = rmse(forecasts.value, truth) + interval / 3
-    return both
 
 
 def percentage_error(value: Floats, truth: Floats, *, state: bool) -> float | None:

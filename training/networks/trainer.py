@@ -6,12 +6,13 @@ from itertools import islice
 
 import numpy as np
 
-from hearthwise.core.arrays import Floats
+from hearthwise.core.arrays import Floats, Integers
 from hearthwise.core.forecast.network_inputs import OWN_COLUMNS
+from hearthwise.core.forecast.scoring import stress
+from hearthwise.core.history.series import Kind
 
 from . import compiled
 from .examples import Examples, Period
-from .measures import loss, rmse
 from .network import Network, initial
 from .structure import Structure
 
@@ -21,6 +22,7 @@ _CHECK_EVERY = 20  # steps
 _PATIENCE = 60  # steps in which no candidate of the team improved
 _FEATURE_NOISE = 0.2  # in spreads. Exact weather would identify each day, and a forecast is never exact.
 _DROPOUT = 0.15  # of the input columns, for a whole forecast at a time
+_HALF_LIFE = 120 * 24  # hours
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,7 @@ def run_trial(trial: Trial, examples: Examples) -> list[Trained]:
     least = np.full(len(candidates), np.inf)
     for steps, team in _checkpoints(trial, examples):
         outputs = compiled.team_outputs(team, validation.inputs)[: len(candidates)]
-        forecasts = examples.forecasts(validation, outputs)
-        losses, errors = loss(forecasts, validation.truth), rmse(forecasts.value, validation.truth)
+        losses, errors = examples.loss(validation, outputs), examples.error(validation, outputs)
         for index in np.flatnonzero(losses < least).tolist():
             network = compiled.member(team, index, candidates[index].structure.widths)
             best[index], least[index] = Trained(network, float(errors[index]), steps, steps), losses[index]
@@ -91,22 +92,35 @@ def _checkpoints(trial: Trial, examples: Examples) -> Iterator[tuple[int, Networ
     lessons = examples.training if schedule.hidden is None else examples.everything.without(schedule.hidden)
     if candidates[0].parent:
         yield 0, state.average
-    for steps, batch in enumerate(islice(_batches(lessons, candidates[0].seed), schedule.most_steps), 1):
+    batches = _batches(lessons, examples.kind, candidates[0].seed)
+    for steps, batch in enumerate(islice(batches, schedule.most_steps), 1):
         state = compiled.step(state, columns, *batch)
         if steps == schedule.most_steps or (schedule.hidden is None and steps % _CHECK_EVERY == 0):
             yield steps, state.average
 
 
-def _batches(period: Period, seed: int) -> Iterator[tuple[Floats, Floats, Floats]]:
+def _batches(period: Period, kind: Kind, seed: int) -> Iterator[tuple[Floats, Floats, Floats]]:
     """Yield inputs, the outputs that would be exactly right, and weights, all with the hour first."""
     random = np.random.default_rng(seed)
     useful = np.flatnonzero(np.isfinite(period.truth).any(axis=1))
+    chances = None if kind is Kind.ENERGY else _chances(period.rows[useful], period.unit[useful, 0, 0])
     shape = compiled.BATCH, period.inputs.shape[-1]
     noise = np.where(np.arange(shape[1]) < OWN_COLUMNS, 0, _FEATURE_NOISE)
     while True:
-        batch = period[random.choice(useful, compiled.BATCH)]
+        batch = period[random.choice(useful, compiled.BATCH, p=chances)]
         shift = random.normal(0, noise, shape).astype(np.float32)
         shown = (random.random(shape) > _DROPOUT) / np.float32(1 - _DROPOUT)
         wanted = np.nan_to_num((batch.truth[..., None] - batch.habit) / batch.unit)
-        weights = np.isfinite(batch.truth).astype(np.float32)
+        weights = (np.isfinite(batch.truth) * stress(kind)).astype(np.float32)
         yield (batch.inputs.swapaxes(0, 1) + shift) * shown, wanted.swapaxes(0, 1), weights.T
+
+
+def _chances(rows: Integers, units: Floats) -> Floats:
+    """Return how often to learn from each origin of a setting or a state.
+
+    Errors are learned in units, which would favour a season of regular habits and small errors. And recent
+    weeks are the most like those to come. For energy, neither correction helped.
+    """
+    weights = units.astype(float) ** 2 * np.exp2((rows - rows[-1]) / _HALF_LIFE)
+    chances: Floats = weights / weights.sum()
+    return chances

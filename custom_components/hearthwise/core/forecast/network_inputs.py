@@ -63,17 +63,19 @@ class Feature:
         if self.encoding is not Encoding.LAGGED and self.name not in WEATHER:
             raise ValueError(f"{self.name!r} is not known ahead")
 
-    def columns(self, series: Series | None, rows: Integers) -> list[Floats]:
-        """Return columns that broadcast to (origins, HOURS). NaN stands for "as usual"."""
+    def columns(self, series: Series | None, rows: Integers, doubt: Floats | float = 1) -> list[Floats]:
+        """Return columns that broadcast to (origins, HOURS). NaN stands for "as usual".
+
+        `doubt` is how unsure the habit model is of each hour. News matters most there, in any season.
+        """
         if series is None:
             return [np.zeros(1)] * self.encoding.width
         if self.encoding is Encoding.LAGGED:
             past = (_window(series.values, rows, -_WEEK, 0) - self.centre) / self.spread
             latest = (_latest(series, rows) - self.centre) / self.spread
-            usual = _mean(past[:, _SAME_HOUR], axis=1)
-            surprise = latest - _mean(past[:, 23:-1:24], axis=1)[:, None]
+            news = (latest - _mean(past[:, 23:-1:24], axis=1)[:, None]) * np.exp(-_LEAD / 3)
             today = _mean(past[:, -24:], axis=1) - _mean(past, axis=1)
-            return [surprise * np.exp(-_LEAD / 3), today[:, None], usual]
+            return [news, today[:, None], news * doubt]
         if self.encoding is Encoding.NUMBER:
             values = (_window(series.values, rows, -_WEEK, HOURS) - self.centre) / self.spread
             anomaly = values[:, _WEEK:] - _mean(values[:, _SAME_HOUR], axis=1)
@@ -125,8 +127,9 @@ class NetworkInputs:
     def feeds(self, history: History, target: str, rows: Integers, habit: Bands) -> dict[str, Floats]:
         """Return the input for the forecasts that start at `rows`: (origins, HOURS, width)."""
         columns = [*_clock_columns(history, rows), *self._own_columns(history.series[target], rows, habit)]
+        doubt = (habit.high - habit.low) / (4 * self.unit(habit))
         for feature in self.features:
-            columns += feature.columns(history.series.get(feature.name), rows)
+            columns += feature.columns(history.series.get(feature.name), rows, doubt)
         inputs = np.empty((len(rows), HOURS, self.width), np.float32)
         for index, column in enumerate(columns):
             inputs[:, :, index] = column

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..history.clock import HOUR, local_time
-from ..history.series import History
+from ..history.series import History, Kind
 
 SCORED_DAYS = 28
 SCORED_HOURS = 24
@@ -15,11 +15,20 @@ LEAST_HOURS = 72
 
 _EVERY = 5  # hours between scored origins, which thus visit every hour of the day
 _WEATHER_BEYOND = 24  # the habit model reads the weather of whole days, so past a forecast's last hour
+_SOON = 1 + 12 * np.exp(-np.arange(SCORED_HOURS) / 1.5)
+
+
+def stress(kind: Kind) -> Floats:
+    """Return how much the error of each hour ahead counts, 1 on average.
+
+    A setting or a state is acted on within the hour, so its first three hours count as much as the rest.
+    """
+    return np.ones(SCORED_HOURS) if kind is Kind.ENERGY else _SOON / _SOON.mean()
 
 
 @dataclass(frozen=True)
 class Standing:
-    """The errors are RMSE in the target's unit, and None until there is enough to score."""
+    """The errors are RMSE in the target's unit, under `stress`, and None until there is enough to score."""
 
     network_serves: bool
     habit_error: float | None = None
@@ -55,7 +64,8 @@ def judge(history: History, target: str, rows: Integers, habit: Floats, network:
         return Standing(network is not None, scored_hours=count)
 
     def error(expected: Floats) -> float:
-        return float(np.sqrt(np.mean((expected - truth)[known] ** 2)))
+        squares = stress(history.series[target].kind) * (expected - truth) ** 2
+        return float(np.sqrt(np.mean(squares[known])))
 
     if network is None:
         return Standing(False, error(habit), None, count)
