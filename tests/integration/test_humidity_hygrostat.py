@@ -41,6 +41,16 @@ async def test_cold_glass_caps_the_wish_and_the_reason_is_shown(hass, freezer, m
     assert mist.target_humidity >= 50
 
 
+async def test_a_device_is_not_left_a_little_off_the_wish(hass, freezer, mist):
+    await bedroom(hass, humidifier=mist, humidity=55, outside=-15)
+    await show(hass, "sensor.outside", -4.3)
+    await wait(hass, freezer, hours=1)
+    assert mist.target_humidity == 48
+    await show(hass, "sensor.outside", 8)
+    await wait(hass, freezer, hours=1)
+    assert mist.target_humidity == 50
+
+
 async def test_the_cap_outlasts_a_restart_without_an_outdoor_reading(hass, freezer, mist):
     entry = await bedroom(hass, humidifier=mist, humidity=30, outside=-15)
     await show(hass, "sensor.outside", "unavailable")

@@ -75,7 +75,8 @@ class Hygrostat(Device):
             return [self.switch(True, Priority.COMFORT)]
         if shown > most:
             return [self.aim(target, Priority.SAFETY)]
-        if not abs(target - standing) >= (1 if exactly else _WORTH_A_WRITE):
+        # A small step isn't worth a call, unless it would leave the device off the wish for good.
+        if not abs(target - standing) >= (1 if exactly or advice.plain else _WORTH_A_WRITE):
             return []
         richer = self.way.sign * (target - standing) > 0
         command = self.aim(target, Priority.COMFORT if richer else Priority.SAVINGS)

@@ -11,7 +11,7 @@ from .ways import Way
 TOLERANCE = 3.0
 """Points on the lean side of the wish that still count as comfortable."""
 
-_SETBACK = 8.0
+_SETBACK = 10.0
 _STORAGE = 7.0
 _GAP = 8.0
 _BELOW_LIMIT = 2.0  # a device overshoots its target

@@ -22,12 +22,13 @@ from .wish import Wish
 
 _CHANGEOVER = HOUR
 # Points before and past the target at which a switched device starts and stops. It overshoots after stopping.
-_START, _STOP = 2.3, 0.7
+_START, _STOP = 2.3, 0.3
 _WORTH_STARTING = 0.15
 _NUDGE = 2.0  # points added to a hygrostat's target at full strength
 _NOTICEABLE = 2.0
-# Points short of the wish, for hours that bring no surprises. A resting compressor is slower to catch one.
-_LEEWAY = {Way.HUMIDIFY: 0.6, Way.DRY: 0.3}
+_LEEWAY = 0.5  # points short of the wish, for hours that bring no surprises
+_FORESIGHT = 0.2  # points by which a start can wait where the room's coasting is known
+_FURTHEST_HEADING = 2.0  # from the reading, which may be minutes newer than the log
 _TREND_STEPS = 10 * MINUTE // STEP
 
 
@@ -72,6 +73,7 @@ class Advice:
     run: bool = False  # for a switched device
     paused: bool = False  # not even a device with a hygrostat should run
     urgent: bool = False  # stopping can't wait for a minimum run
+    plain: bool = False  # nothing is to be gained by straying from the wish, so the target is the wish
 
 
 class HumidityController:
@@ -123,17 +125,26 @@ class HumidityController:
         push = self._push(target, room, past)
         too_wet = way is Way.HUMIDIFY and room.humidity >= limit
         run = push.action is not None and (way in room.running or push.strength > _WORTH_STARTING)
-        nudged = float(allowed.clip(target + _NUDGE * push.push)[0])
-        return Advice(way, reason, limit, nudged, run=run and not too_wet, urgent=too_wet)
+        target = float(allowed.clip(target + _NUDGE * push.push)[0])
+        if plain := bool(not allowed.capped[0] and abs(target - allowed.wish[0]) < 1):
+            target = float(allowed.wish[0])
+        return Advice(way, reason, limit, target, run=run and not too_wet, urgent=too_wet, plain=plain)
 
     def _push(self, target: float, room: Conditions, past: Past) -> Decision:
         earlier = past[Channel.HUMIDITY][-_TREND_STEPS:]
         trend = room.humidity - float(earlier[0]) if len(earlier) and earlier[0] > 0 else 0.0
-        # A sensor trails the air, so a start is judged on where the reading is heading.
-        reading = room.humidity + (0.0 if self.way in room.running else trend / 2)
+        reading = room.humidity if self.way in room.running else self._heading(room.humidity, trend, past)
         if self.way is Way.HUMIDIFY:
             return self._fuzzy.decide(reading, target - _START, target + _STOP, math.inf, trend)
         return self._fuzzy.decide(reading, -math.inf, target - _STOP, target + _START, trend)
+
+    def _heading(self, humidity: float, trend: float, past: Past) -> float:
+        """A sensor trails the air, so a start is judged on where the reading is going."""
+        sign, coasting = self.way.sign, self.plan and self.plan.coasting
+        if not coasting or coasting.way is not self.way or math.isnan(heading := coasting.heading(past)):
+            return humidity + trend / 2
+        fall = min(max(sign * (humidity - heading), 0), _FURTHEST_HEADING)
+        return humidity + sign * (_FORESIGHT - fall)
 
     def _choose_way(self, now: float, room: Conditions, bands: Mapping[Way, Band]) -> None:
         """Turn round only once the other way is needed, and this one's work has had time to wear off."""
@@ -154,4 +165,4 @@ class HumidityController:
         if room.someone_home is False:
             return target, Reason.NOBODY_HOME
         # However dear power is, people at home get what they asked for.
-        return wish + self.way.sign * max(richer, -_LEEWAY[self.way]), Reason.KEEPING_BAND
+        return wish + self.way.sign * max(richer, -_LEEWAY), Reason.KEEPING_BAND

@@ -17,10 +17,11 @@ from scipy.linalg import expm
 from scipy.ndimage import uniform_filter1d
 from scipy.optimize import nnls
 
-from ...arrays import Floats, Integers
-from ...history.clock import DAY, HOUR, WEEK, local_time
+from ...arrays import Floats
+from ...history.clock import DAY, HOUR, WEEK
 from ...history.log import STEP, Channel, Past
 from .air import saturation_pressure, vapour_pressure
+from .sources import Sources, recent_sources
 from .ways import Way
 
 USUAL_ROOM, USUAL_OUTDOOR, USUAL_OUTDOOR_HUMIDITY = 20.0, 10.0, 80.0
@@ -64,28 +65,19 @@ class Surroundings:
 class MoistureModel:
     """A fitted room. `gains` holds only the ways whose effect has been seen clearly."""
 
-    time_zone: str
     rates: Floats  # in the order of _PRIOR
     gains: Mapping[Way, float]
-    sources: Floats  # by local hour
-    surprises: Mapping[Way, Floats]  # by local hour: the size of the bursts that work against a way
+    sources: Sources
 
     @property
     def airing(self) -> float:
         return float(self.rates[0])
 
     def drift(self, ahead: Surroundings, humidity: float) -> Floats:
-        """Return the part of r' that depends on neither the state nor the devices."""
+        """Return the part of r' that depends on neither the state, the devices nor the sources."""
         airing, _, _, warming, people = self.rates
-        sources = self.sources[self._hours(ahead)]
         weather = airing * ahead.outdoor_air - warming * humidity * ahead.warming
-        return np.asarray(weather + people * ahead.someone_home + sources)
-
-    def surprise(self, way: Way, ahead: Surroundings) -> Floats:
-        return self.surprises[way][self._hours(ahead)]
-
-    def _hours(self, ahead: Surroundings) -> Integers:
-        return local_time(ahead.times, self.time_zone).hour.astype(int)
+        return np.asarray(weather + people * ahead.someone_home)
 
     def transition(self, hours: float) -> tuple[Floats, Floats]:
         """Return A (3, 3) and b (3,) of `state ← state A + b forcing`, over (r, fast store, slow store)."""
@@ -142,16 +134,13 @@ def fit(past: Past, time_zone: str) -> MoistureModel | None:
     weights = _robust_fit(_news(means)[pairs], _news(change)[pairs])
 
     left = (change - means @ weights)[usable]
-    hour = local_time(around.times[_SPAN:][usable] - _SPAN * STEP / 2, time_zone).hour.astype(int)
-    sources = _by_hour(hour, left)
-    lasting = uniform_filter1d(left - np.median(left), 2 * _SPAN)
-    surprises = {way: np.sqrt(_by_hour(hour, np.minimum(way.sign * lasting, 0) ** 2)) for way in Way}
+    sources = recent_sources(around.times[_SPAN:][usable] - (_SPAN - 1) * STEP / 2, left, time_zone)
     gains = dict(zip(running, weights[len(_PRIOR) :].reshape(-1, _LAGS).sum(axis=1).tolist(), strict=True))
     starts = {way: (np.diff(np.round(on)) > 0).sum() for way, on in running.items()}
     seen = {
         way: gain for way, gain in gains.items() if gain > _WEAKEST_GAIN and starts[way] >= _ENOUGH_STARTS
     }
-    return MoistureModel(time_zone, weights[: len(_PRIOR)], seen, sources, surprises)
+    return MoistureModel(weights[: len(_PRIOR)], seen, sources)
 
 
 def _news(values: Floats) -> Floats:
@@ -160,12 +149,6 @@ def _news(values: Floats) -> Floats:
     A device runs while the laundry dries, and would otherwise seem too weak by the laundry's worth.
     """
     return values[_SPAN:] - _LASTING * values[:-_SPAN]
-
-
-def _by_hour(hour: Integers, values: Floats) -> Floats:
-    """Return each hour's mean, drawn toward the overall one where it has been seen only a few times."""
-    sums: Floats = np.bincount(hour, values, 24) + 12 * values.mean()
-    return sums / (np.bincount(hour, minlength=24) + 12)
 
 
 def _robust_fit(causes: Floats, change: Floats) -> Floats:

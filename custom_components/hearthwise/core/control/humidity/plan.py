@@ -15,6 +15,7 @@ from ..presence import PresenceModel
 from ..prices import prices, usual_price
 from . import moisture
 from .band import TOLERANCE, band
+from .coasting import Coasting, fit_coasting
 from .limits import safe_limit
 from .search import PERIOD, PERIODS, Problem, best_targets
 from .ways import Way
@@ -30,6 +31,7 @@ class Plan:
     way: Way
     someone_home: bool | None
     targets: Curve
+    coasting: Coasting | None
 
     def suits(self, now: float, way: Way, someone_home: bool | None) -> bool:
         return (way, someone_home) == (self.way, self.someone_home) and math.isfinite(self.target(now))
@@ -53,6 +55,7 @@ class Planner:
         self._glazing = glazing
         self._presence = PresenceModel(time_zone)
         self._fitted_at = -math.inf
+        self._coasting: dict[Way, Coasting | None] = {}
         self._last: Plan | None = None
         self.model: moisture.MoistureModel | None = None
 
@@ -69,6 +72,7 @@ class Planner:
         """`wanted` holds the wishes for the periods of `plan_edges`. None until the room is known."""
         if abs(now - self._fitted_at) >= _REFIT_AFTER:
             self.model, self._fitted_at = moisture.fit(past, self._time_zone), now
+            self._coasting = {one: fit_coasting(one, past) for one in wanted}
         if self.model is None or way not in self.model.gains or math.isnan(humidity):
             return None
 
@@ -89,7 +93,8 @@ class Planner:
         if self._last and self._last.way is way:
             earlier = self._last.targets.at(around.times)
             warm_start = np.where(np.isnan(earlier), allowed.wish, earlier)
-        self._last = Plan(way, someone_home, Curve(edges, best_targets(problem, warm_start)))
+        targets = Curve(edges, best_targets(problem, warm_start))
+        self._last = Plan(way, someone_home, targets, self._coasting[way])
         return self._last
 
     def _surroundings(
