@@ -50,6 +50,8 @@ def unfold(header: list[str], rows: pl.DataFrame) -> tuple[list[str], pl.DataFra
     if kind == _PERIOD and not any(_holds_days(name, rows[str(at)]) for at, name in enumerate(header)):
         return header, rows
     kept = [at for at, name in enumerate(header) if at not in labels and _describes(name, rows[str(at)])]
+    if kept and not any(rows[str(at)][-1] for at in kept):
+        rows = rows[:-1]  # The columns' totals.
     numbering = [name for name in rows.columns if not name.isdecimal()]
     long = rows.unpivot(list(map(str, labels)), index=[*numbering, *map(str, kept)]).drop_nulls("value")
     long = long.with_columns(pl.col("variable").replace_strict({str(at): one for at, one in labels.items()}))

@@ -12,7 +12,7 @@ from hearthwise.core.history.series import ENERGY
 
 from ..errors import UserError
 from .column import listed
-from .flows import METER, POWER
+from .flows import INTERVAL, METER, POWER
 from .roles import (
     APPLIANCE,
     BATTERY,
@@ -27,6 +27,8 @@ from .roles import (
 )
 from .track import Track
 
+# Where a file gives one flow in several forms, the first of these serves.
+_FORMS = (INTERVAL, METER, POWER)
 _SIGNS = {EXPORT: -1, CHARGE: -1}
 # An hour that is known for less than this is a gap. Otherwise the known part stands for all of it.
 _LEAST_COVERAGE = 0.749
@@ -174,7 +176,7 @@ def _pick(tracks: list[Track], role: str) -> list[Track]:
 
     # Tariff registers and phases add up. Other columns may be the same thing twice, or parts of each other.
     groups: dict[str, list[Track]] = {}
-    for track in sorted(own, key=lambda track: (bool(track.doubt), track.form == POWER)):
+    for track in sorted(own, key=lambda track: (bool(track.doubt), _FORMS.index(track.form))):
         stem = " ".join([track.form, *without(track.name, rf"{TARIFF_WORDS}|[abc\d]")])
         groups.setdefault(stem if mentions(track.name, TARIFF_WORDS) else track.name, []).append(track)
     if _are_the_same(list(groups.values())):

@@ -21,7 +21,7 @@ ROLES = (*(role for role in FLOWS if role != BATTERY), *SETTINGS, *STATES, *WEAT
 POWER_WORDS = "power|load|demand|leistung|puissance|vermogen"
 ENERGY_WORDS = "energy|energie|energia"
 METER_WORDS = "meter|reading|cumulative|index|counter|register|zae?hlerstand|meterstand"
-TOTAL_WORDS = "(?:sub)?totals?|totaal|sum|summe|somme|gesamt|average"
+TOTAL_WORDS = "(?:sub)?totals?|totaal|sum|summe|somme|gesamt|average|max(?:imum)?|minimum"
 TARIFF_WORDS = (
     r"[tl][1-4]|[12] 8 [1-4]|\w*tarif+|\w*tarief|rate|phase|mains? [abc]"
     "|day|night|on|off|mid|peak|offpeak|shoulder|high|low|hp|hc|ht|nt|dag|nacht|dal|normaal|piek|jour|nuit"

@@ -10,6 +10,11 @@ from hearthwise.core.history.clock import HOUR, MINUTE
 _LONGEST_SILENCE = 6 * HOUR
 
 
+def is_newest_first(wall: Floats) -> bool:
+    """Go by most rows, since days may come newest first while each day's rows don't."""
+    return bool(np.sign(np.diff(wall)).sum() < 0)
+
+
 def usual_step(times: Floats) -> float | None:
     """Return the commonest gap between times, or None if they keep no rhythm."""
     gaps = np.diff(times)

@@ -10,6 +10,7 @@ from ..errors import UserError
 from .document import last_of_each, show_wall
 from .roles import TOTAL_WORDS
 from .sheet import ROW
+from .steps import is_newest_first
 from .table_times import TableTimes
 from .times import Written
 from .zones import closing_instants, instants
@@ -44,8 +45,7 @@ def timed_rows(rows: pl.DataFrame, times: TableTimes, notes: list[str]) -> Integ
         if 0 < (whole_days := lengths >= DAY - HOUR).sum() < (lengths <= HOUR).sum() / 12:
             notes.append(f"Rows that sum up a day or more are left out: {whole_days.sum()}.")
             timed = timed[~whole_days]
-    # Days may come newest first while each day's rows don't.
-    return timed[::-1] if np.sign(np.diff(wall[timed])).sum() < 0 else timed
+    return timed[::-1] if is_newest_first(wall[timed]) else timed
 
 
 def once_each(

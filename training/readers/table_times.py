@@ -13,6 +13,7 @@ from ..options import ReadOptions, Stamps
 from .day_parts import read_day_parts
 from .roles import mentions
 from .sheet import Sheet
+from .steps import is_newest_first
 from .times import Written, clock_text, date_text, looks_like_clock, looks_like_time, read_offsets, read_times
 from .zones import instants, stated_zone
 
@@ -92,15 +93,16 @@ def find_times(sheet: Sheet, rows: pl.DataFrame, options: ReadOptions) -> TableT
     if only_ends:
         times = replace(times, stamps=Stamps.END)
     elif end_date or end_clock:
-        lengths = (
-            read_times(joined(end_date or date, end_clock), options.date_order).wall - times.written.wall
-        )
+        ends = read_times(joined(end_date or date, end_clock), options.date_order)
+        lengths: Floats = ends.wall - times.written.wall
         lengths = _rounded_up(lengths if end_date else lengths % DAY)
         times = replace(times, stamps=Stamps.START, lengths=lengths)
     elif mentions(" ".join(headings), _START_WORDS):
         times = replace(times, stamps=Stamps.START)
     if not np.nan_to_num(times.written.wall % DAY).any():
-        times = _with_day_parts(times, names, rows, options)
+        times = _with_day_parts(
+            times, read_times(text.forward_fill(), options.date_order), names, rows, options
+        )
     elif times.stamps is not Stamps.START:
         times = _with_closing_times(times, text)
     if times.midnights is None:
@@ -118,20 +120,21 @@ def _holds_dates(name: str, sample: pl.Series) -> bool:
 
 def _rounded_up(seconds: Floats) -> Floats:
     """An interval that ends at 00:29 or 00:29:59 runs to half past."""
-    return seconds + np.select([seconds % (5 * MINUTE) == 4 * MINUTE, seconds % MINUTE == 59], [60, 1])
+    short: Floats = np.select([seconds % (5 * MINUTE) == 4 * MINUTE, seconds % MINUTE == 59], [60.0, 1.0])
+    return seconds + short
 
 
 def _with_day_parts(
-    times: TableTimes, names: dict[str, str], rows: pl.DataFrame, options: ReadOptions
+    times: TableTimes, dates: Written, names: dict[str, str], rows: pl.DataFrame, options: ReadOptions
 ) -> TableTimes:
     """Add the time of day to bare dates, from a column that gives it as a number."""
     free = {at: name for at, name in names.items() if at not in times.columns}
-    days = times.written.wall
+    days = dates.wall
     if not (parts := read_day_parts(free, rows, days, numbered_from_one=options.stamps is not Stamps.START)):
         return times
     times = replace(
         times,
-        written=Written(days + parts.seconds, times.written.offset),
+        written=Written(days + parts.seconds, dates.offset),
         columns=times.columns | set(parts.columns),
         lengths=None,
     )
@@ -145,6 +148,7 @@ def _with_closing_times(times: TableTimes, text: pl.Series) -> TableTimes:
     """Recognise the ways of writing the end of a day's last interval: 23:59, 24:00, or 00:00 of that day."""
     wall = times.written.wall
     known = wall[np.isfinite(wall)]
+    known = known[::-1] if is_newest_first(known) else known
     at_midnight, gaps = known % DAY == 0, np.diff(known)
     opens = at_midnight[:-1] & (gaps > 0) & (gaps < DAY)
     closes = at_midnight[1:] & (gaps > -DAY) & (gaps <= -DAY * 23 / 24)
@@ -165,8 +169,9 @@ def _with_zone(
     for at, name in enumerate(sheet.header):
         if str(at) not in times.columns and mentions(name, _ZONE_WORDS):
             column = rows[str(at)]
-            # A bare number may be in hours, minutes or seconds.
-            own = read_offsets(column.set(column.str.contains("^[-+]?[0-9]{1,2}$").fill_null(False), None))
+            # Unless the name says UTC, a short number is a thermostat's zone or offset.
+            hours = ("^([0-9]{1,2})$", "+$1") if mentions(name, "utc|gmt") else ("^[-+]?[0-9]{1,3}$", "")
+            own = read_offsets(column.str.replace(*hours))
             offsets = np.where(np.isnan(offsets), own, offsets)
             statements += column.drop_nulls().head(1).str.head(80).to_list() if np.isnan(own).all() else []
             if np.isfinite(own).any():

@@ -42,6 +42,8 @@ _RESPELLINGS = (
     (r"(:[0-9]{2}(?: ?[ap]m)?) (?:[-–]|to|bis|tot) [0-9./: -]+(?:[ap]m)?$", "${1}"),
     (r"^([0-9]{1,2}:[0-9]{2}) ?[-–] ?[0-9]{1,2}:[0-9]{2}$", "${1}"),
     (r"^([0-9]{1,2}:[0-9]{2}:[0-9]{2})[-–][0-9]{1,2}:[0-9]{2}:[0-9]{2}$", "${1}"),
+    (r"^([0-9]{1,2}) ?[-–] ?[0-9]{1,2}$", "${1}:00"),
+    (r"(:[0-9]{2}z?)/[0-9]{4}-.*$", "${1}"),
     (r"([0-9])(?:st|nd|rd|th)\b", "${1}"),
     (r"(^| )([0-9]{1,2}) ?([ap])\.? ?m\.?$", "${1}${2}:00 ${3}m"),
     (r"^([0-9]{1,2}:[0-9:]+(?: ?[ap]m)?),? ([0-9]+[-/.][0-9]+[-/.][0-9]+)$", "${2} ${1}"),
@@ -80,6 +82,8 @@ def looks_like_clock(cell: str) -> bool:
 
 
 def _respelled_cell(cell: str) -> str:
+    if cell.replace(".", "").isdecimal():  # most cells
+        return cell
     cell = cell.lower()
     for pattern, replacement in _CELL_RESPELLINGS:
         cell = pattern.sub(replacement, cell)

@@ -14,6 +14,7 @@ from hearthwise.core.arrays import Floats
 from hearthwise.core.history.clock import DAY, HOUR, local_time
 
 from ..errors import UserError
+from .roles import mentions
 from .times import Written, read_offsets
 
 # Many zones share their rules. Of those that fit a file, the first of these stands for the rest.
@@ -42,9 +43,12 @@ def stated_zone(texts: list[str]) -> str | float | None:
     for name in re.findall(_NAMED, " ".join(texts)):
         with suppress(UserError):
             return check_zone(name)
-    # What follows an offset may make it a zone with summer time, as in "(UTC+01:00) Berlin" or "GMT/BST".
-    found = (re.search(r"(?i)(?<![a-z])((?:utc|gmt) ?(?:[-+][0-9:]+)?)[)\]]?$", text) for text in texts)
-    offsets = read_offsets(pl.Series([match[1].strip() for match in found if match], dtype=pl.String))
+    # Neither "(UTC+01:00) Berlin" nor "GMT/BST" is a fixed clock, and a date is when the file was made.
+    fixed = [
+        one for one in texts if mentions(one, "utc|gmt") and not re.search(r"/|\) \w|[0-9][-.][0-9]", one)
+    ]
+    found = re.findall(r"(?i)(?:utc|gmt)(?: ?[-+][0-9:]+)?", " ".join(fixed))
+    offsets = read_offsets(pl.Series(found, dtype=pl.String))
     return next((float(offset) for offset in offsets if np.isfinite(offset)), None)
 
 

@@ -13,6 +13,7 @@ FLOWS = {
     "equal registers": table("time,1.8.1 (kWh),1.8.2 (kWh)", USE / 2, USE / 2),
     "registers and their sum": table("time,1.8.0 kWh,1.8.1 kWh,1.8.2 kWh", USE, USE / 4, USE * 0.75),
     "a row for each code": table("time,Code,kWh", ["1.8.0"] * 72, USE) + table("", ["2.8.0"] * 72, OTHER),
+    "running total beside it": table("time,Cumulative kWh,Usage kWh", USE.cumsum(), USE),
     "peak demand": table("time,Delivered kWh,Demand kW", USE, 2.5 * USE),
     "net beside import": table("time,Import kWh,Export kWh,Net kWh", USE, OTHER, USE - OTHER),
     "net and solar": table("time,Net kWh,Export kWh,Solar kWh", USE - OTHER, FED, OTHER),

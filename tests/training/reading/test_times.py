@@ -44,6 +44,16 @@ SPELLINGS = {
     "range with 'to'": spans("Period,kWh", lambda a, b, v: f"{a:%F %T} to {b:%F %T},{v}"),
     "date once a day": spans("Date,Time,kWh", lambda a, _, v: f"{'' if a.hour else a.date()},{a:%R},{v}"),
     "revised later": spans("Updated,Time,kWh", lambda a, _, v: f"{a + timedelta(1):%F %T},{a:%F %T},{v}"),
+    "ranges of hours": spans("Date,Hour,kWh", lambda a, _, v: f"{a:%F,%H}-{a.hour + 1},{v}"),
+    "date once, hours numbered": spans(
+        "Date,Hour,kWh", lambda a, _, v: f"{'' if a.hour else a.date()},{a.hour + 1},{v}"
+    ),
+    "ISO range": spans("Period,kWh", lambda a, b, v: f"{a:%FT%TZ}/{b:%FT%TZ},{v}"),
+    "newest first, ends at 00:00": "Date,Time,kWh\n"
+    + "\n".join(spans("", lambda a, b, v: f"{a:%F},{b:%R},{v}").split()[::-1]),
+    "hours ahead in a column": table("time,UTC offset,kWh", [9] * 72, USE, zone="Asia/Tokyo"),
+    "thermostat's offset": table("time,Offset,kWh", [-1] * 72, USE),
+    "totals below, across": across("Date", map(clock, range(0, 1440, 60)), USE) + ",3" * 24,
     "ends at 24:00": spans("Date,Time,kWh", lambda a, _, v: f"{a:%F},{a.hour + 1}:00,{v}"),
     "ends at that day's 00:00": spans("Date,Time,kWh", lambda a, b, v: f"{a:%F},{b:%R},{v}"),
     "ends at :59": table("time,kWh", USE, form="%F %H:59:59"),
@@ -118,9 +128,17 @@ def test_days_may_come_newest_first_with_their_rows_in_order(files):
     reads_as_use(files.history("\n".join([header, *rows]), time_zone=BERLIN), CHANGES[1])
 
 
-@pytest.mark.parametrize("header", ["Date,Time (UTC),kWh", "All times are in UTC\nDate,Time,kWh"])
+@pytest.mark.parametrize(
+    "header",
+    ["Date,Time (UTC),kWh", "DateUTC,Time,kWh", "utc_date,time,kWh", "All times are in UTC\nDate,Time,kWh"],
+)
 def test_times_that_are_said_to_be_utc_stay_so_in_any_home(files, header):
     reads_as_use(files.history(table(header, USE, form="%F,%R"), time_zone=BERLIN))
+
+
+def test_time_of_the_export_says_nothing_about_the_rows(files):
+    content = table("Time zone,local\nMade,2026-02-01 10:00 UTC\ntime,kWh", USE, zone="America/Denver")
+    reads_as_use(files.history(content, time_zone="America/Denver", stamps=Stamps.START))
 
 
 def test_file_that_ignores_summer_time_still_gives_the_homes_zone(files):
