@@ -14,19 +14,19 @@ from .horizon import Horizon
 from .inputs import Reading
 from .room_model import RoomModel
 
-_DISCOMFORT = 22.0  # for a kelvin-hour outside the band, at the middle setting
-_MISERY = 0.5  # what each kelvin-hour adds to that, as a multiple, once it is _MISERY_BEYOND the band
+_DISCOMFORT = 25.0  # for a kelvin-hour outside the band, at the middle setting
+_MISERY = 1.0  # what each kelvin-hour adds to that, as a multiple, once it is _MISERY_BEYOND the band
 _MISERY_BEYOND = 0.4
 _HOT_NIGHT = 2.0  # how much more it counts to be too warm in bed
 _THRIFT_RANGE = 5.0  # the ends of the setting multiply and divide that by this
-_ORDINARY_SWING = 1.25  # times the usual price
+_ORDINARY_SWING = 1.5  # times the usual price
 _UNLIKELY = 0.12
 _NOTICE = 4 * HOUR
 _EMPTY_HOME = 0.1  # how much its band counts
 _CHANGE = 0.4
 _BLUR = 0.05  # K: the scale of the error in a temperature that a thermostat holds
 _BLUR_BY_RIPPLE = 0.17  # with this margin, softplus follows the mean excess of a saw-tooth
-_MARGIN_BY_RIPPLE = 0.55
+_MARGIN_BY_RIPPLE = 0.6
 _FIRM_HOURS = 4  # later setpoints will be planned again, so they aren't rounded yet
 _STORED_WORTH = 0.8  # of heat that outlasts the horizon, against buying it at the median price
 _LEANEST = np.array([1.0, 1.5, 1.0])  # how far under each State's wish a setpoint may lie
