@@ -39,7 +39,7 @@ from hearthwise.core.history.log import Channel, Past
 START = WATCHED_DAYS * STEPS_PER_DAY
 END = START + SCORED_DAYS * STEPS_PER_DAY
 TOLERANCE = 3.0  # the default of Home Assistant's generic hygrostat
-REPORTED_SEEDS = range(200, 224)  # the controller was tuned on seeds 0 to 23
+REPORTED_SEEDS = range(300, 324)  # tuning saw seeds 0 to 23 and 200 to 223
 DEVICES = {"humidifier": Way.HUMIDIFY, "dehumidifier": Way.DRY}
 SENSED = {
     Channel.TEMPERATURE: "room_temperature",

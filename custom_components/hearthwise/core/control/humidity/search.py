@@ -19,7 +19,7 @@ _SEARCH = Search(particles=32, iterations=12, spread=0.15)
 # A point of discomfort weighs this many times what it costs to keep the room one point better.
 _DISCOMFORT = 60.0
 # Points by which the room falls short of its target as a device cycles.
-_CYCLING = {Way.HUMIDIFY: 2.25, Way.DRY: 2.05}
+_CYCLING = {Way.HUMIDIFY: 2.25, Way.DRY: 2.12}
 _DOUBT = 0.6  # points by which the model may be wrong
 _LEAST_AIRING = 0.3
 _STORED_PERIODS = 7

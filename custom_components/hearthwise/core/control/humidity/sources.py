@@ -25,7 +25,8 @@ class Sources:
     def at(self, times: Floats) -> Floats:
         """Return what each of the recent days of the same kind brought at these times (times, days)."""
         clock = local_time(times, self.time_zone)
-        return self.table[clock.weekend.astype(int), _slot(clock)]
+        sources: Floats = self.table[clock.weekend.astype(int), _slot(clock)]
+        return sources
 
 
 def recent_sources(times: Floats, unexplained: Floats, time_zone: str) -> Sources:
@@ -47,5 +48,5 @@ def _slot(clock: LocalTime) -> Integers:
     return (clock.hour * HOUR / SLOT).astype(int)
 
 
-def _mean(sums: Floats, counts: Floats, otherwise: Floats | float) -> Floats:
+def _mean(sums: Floats | Integers, counts: Floats | Integers, otherwise: Floats | float) -> Floats:
     return np.where(counts > 0, sums / np.maximum(counts, 1), otherwise)
