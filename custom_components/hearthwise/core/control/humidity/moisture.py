@@ -15,11 +15,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.linalg import expm
 from scipy.ndimage import uniform_filter1d
-from scipy.optimize import nnls
 
 from ...arrays import Floats
 from ...history.clock import DAY, HOUR, WEEK
 from ...history.log import STEP, Channel, Past
+from ..bounded_fit import bounded_minimum
 from .air import saturation_pressure, vapour_pressure
 from .sources import Sources, recent_sources
 from .ways import Way
@@ -159,10 +159,8 @@ def _robust_fit(causes: Floats, change: Floats) -> Floats:
     trust = np.full(len(change), 0.01)
     for _ in range(4):
         centred = causes - np.average(causes, axis=0, weights=trust)
-        root = np.linalg.cholesky(centred.T @ (centred * trust[:, None]) + np.diag(firmness**2))
-        weights: Floats = nnls(
-            root.T, np.linalg.solve(root, centred.T @ (trust * change) + firmness**2 * prior)
-        )[0]
+        curvature = centred.T @ (centred * trust[:, None]) + np.diag(firmness**2)
+        weights = bounded_minimum(curvature, centred.T @ (trust * change) + firmness**2 * prior, 0, np.inf)
         error = change - causes @ weights
         error -= np.median(error)
         scale = max(1.5 * float(np.median(np.abs(error))), 0.5)
