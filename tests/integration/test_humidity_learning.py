@@ -5,8 +5,11 @@ from datetime import timedelta
 import numpy as np
 import pytest
 from homeassistant.util import dt as dt_util
+from pytest_homeassistant_custom_component.components.recorder.common import async_wait_recording_done
 
+from custom_components.hearthwise.core.control.humidity.ways import Way
 from custom_components.hearthwise.diagnostics import async_get_config_entry_diagnostics
+from custom_components.hearthwise.runtime.journal_keeper import data_folder
 from tests.integration.fake_humidity import FakeHygrostat, FakePlug
 from tests.integration.household import wait
 from tests.integration.humid_home import bedroom, sense, show, shown, status
@@ -88,3 +91,16 @@ async def test_a_daily_routine_on_the_dial_carries_on_without_anyone_turning_it(
     assert mist.target_humidity == pytest.approx(52, abs=1)
     await wait(hass, freezer, hours=10, jump=True)
     assert mist.target_humidity == pytest.approx(40, abs=1)
+
+
+@pytest.mark.parametrize(("mode", "learned"), [("watch", True), ("control", False)])
+async def test_targets_recorded_in_control_are_not_read_back_as_wishes(hass, freezer, mode, learned):
+    entry = await bedroom(hass, humidifier=FakeHygrostat(target=40, room=None), mode=mode)
+    await wait(hass, freezer, hours=2, jump=True)
+    await hass.config_entries.async_unload(entry.entry_id)
+    await async_wait_recording_done(hass)
+    (data_folder(hass) / "journal.db").unlink()
+    await hass.config_entries.async_setup(entry.entry_id)
+    await hass.async_block_till_done()
+    wishes = entry.runtime_data.rooms["bedroom"].past()[Way.HUMIDIFY.wish_channel]
+    assert np.isfinite(wishes).any() == learned

@@ -11,6 +11,7 @@ from homeassistant.core import CALLBACK_TYPE, Event, EventStateChangedData, Stat
 from homeassistant.helpers.event import async_track_state_change_event
 
 from .. import const
+from ..core.arrays import Booleans, Floats
 from ..core.control.authorship import Cause, Origin
 from ..core.control.commands import Command, Priority
 from ..core.control.humidity.controller import Advice, HumidityController, Reason
@@ -66,6 +67,10 @@ class HumidityTask(Task[Room]):
     @override
     def probes(self) -> Iterator[Probe]:
         return self._channels.probes()
+
+    @override
+    def reviewed(self, recorded: Mapping[str, Floats], in_control: Booleans) -> Mapping[str, Floats]:
+        return self._channels.reviewed(recorded, in_control)
 
     @override
     def targets(self) -> Iterator[Target]:

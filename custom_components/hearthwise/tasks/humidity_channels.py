@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..const import CONF_HUMIDITY_SENSOR
+from ..core.arrays import Booleans, Floats
 from ..core.control.humidity.ways import Way
 from ..core.control.humidity.wish import Wish
 from ..core.control.outlook import Curve
@@ -41,6 +42,11 @@ class Channels:
         for way in self._by_way:
             if dials := self._dials(way):
                 yield Target(way.wish_channel, Kind.WANTED_HUMIDITY, dials)
+
+    def reviewed(self, recorded: Mapping[str, Floats], in_control: Booleans) -> Mapping[str, Floats]:
+        """Drop the targets that the recorder saw in Control, since they were ours."""
+        wishes = recorded.keys() & {way.wish_channel for way in self._by_way}
+        return {**recorded, **{name: np.where(in_control, np.nan, recorded[name]) for name in wishes}}
 
     def read_wishes(self, wishes: Mapping[Way, Wish], now: float) -> None:
         """Follow the household's settings until we take over, and then keep ours out of the journal."""
