@@ -9,21 +9,18 @@ from typing import Any
 from homeassistant.components.light.const import ATTR_BRIGHTNESS, ATTR_TRANSITION
 from homeassistant.const import (
     ATTR_DOMAIN,
-    ATTR_ENTITY_ID,
     ATTR_SERVICE,
     ATTR_SERVICE_DATA,
-    ENTITY_MATCH_ALL,
     SERVICE_TOGGLE,
     SERVICE_TURN_OFF,
     SERVICE_TURN_ON,
     Platform,
 )
 from homeassistant.core import HomeAssistant, callback, split_entity_id
-from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
 
 from ..core.control.commands import Command, Priority
 from ..core.control.lights.lamp import Change
+from ..home.calls import called_entities
 from .lights_senses import FULL_BRIGHTNESS, LightSenses, Request, find_lamps
 
 # A light that comes on long after the motion is worse than none.
@@ -69,15 +66,8 @@ def is_lamp_call(data: Mapping[str, Any]) -> bool:
 
 
 def overhear(hass: HomeAssistant, call: Mapping[str, Any], lamps: Collection[str]) -> Request:
-    """Read a call that Home Assistant has validated, but passes on as it was written."""
-    data = dict(call[ATTR_SERVICE_DATA])
-    if ATTR_ENTITY_ID in data:
-        data[ATTR_ENTITY_ID] = cv.comp_entity_ids(data[ATTR_ENTITY_ID])
-    if data.get(ATTR_ENTITY_ID) == ENTITY_MATCH_ALL:
-        named = list(lamps)
-    else:
-        selected = async_extract_referenced_entity_ids(hass, TargetSelection(data))
-        named = find_lamps(hass, selected.referenced | selected.indirectly_referenced)
+    data = call[ATTR_SERVICE_DATA]
+    named = find_lamps(hass, called_entities(hass, data, lamps))
     on = {SERVICE_TURN_ON: True, SERVICE_TURN_OFF: False}.get(call[ATTR_SERVICE])
     if any(data.get(key) in (0, "0") for key in _OFF_AT_ZERO):
         on = False
