@@ -16,7 +16,7 @@ from ..networks.laboratory import Laboratory
 from ..networks.network import Network, averaged
 from ..networks.trainer import Candidate, Schedule, Trained
 from .effort import Budget
-from .folds import cross_validated, fresh_trial, mean_outputs
+from .folds import SEASONAL_STEPS, cross_validated, fresh_trial, is_seasonal, mean_outputs
 from .selection import Selection
 from .trust import beats_habit, trust_in
 
@@ -53,7 +53,7 @@ def build_ensemble(
     corrections = np.array([mean_outputs(team, validation) for team in teams])
     best = int(examples.loss(validation, corrections).argmin())
     team = teams[best]
-    folds = cross_validated(lab, team[0].network.structure, features, _steps(team))
+    folds = cross_validated(lab, team[0].network.structure, features, _steps(examples, team))
     unseen = [(validation, corrections[best]), *folds]
     trust = trust_in(examples, unseen)
     wins = beats_habit(examples, unseen[:1], trust) and beats_habit(examples, unseen, trust)
@@ -62,7 +62,8 @@ def build_ensemble(
 
 def refitted(lab: Laboratory, ensemble: Ensemble, hidden: tuple[tuple[int, int], ...] = ()) -> Ensemble:
     """Train the same again on all but the `hidden` rows: the latest weeks are the most like those to come."""
-    structure, schedule = ensemble.team[0].network.structure, Schedule(_steps(ensemble.team), hidden)
+    structure = ensemble.team[0].network.structure
+    schedule = Schedule(_steps(lab.examples, ensemble.team), hidden)
     (team,) = lab.run([fresh_trial(lab, structure, ensemble.features, schedule)])
     return replace(ensemble, team=team)
 
@@ -79,6 +80,7 @@ def exported(examples: Examples, ensemble: Ensemble) -> tuple[onnx.Network, Netw
     )
 
 
-def _steps(team: Sequence[Trained]) -> int:
+def _steps(examples: Examples, team: Sequence[Trained]) -> int:
     """Return how long to train the like of a team where there is no validation to stop it."""
-    return max(round(float(np.mean([one.best_step for one in team]))), _LEAST_STEPS)
+    least = SEASONAL_STEPS if is_seasonal(examples) else _LEAST_STEPS
+    return max(round(float(np.mean([one.best_step for one in team]))), least)

@@ -15,7 +15,7 @@ from ..networks.laboratory import Laboratory
 from ..networks.structure import FIRST_LSTM
 from ..networks.trainer import VALIDATION_ORIGINS, Candidate, Schedule, Trained
 from .effort import Budget
-from .folds import cross_validated, joined
+from .folds import SEASONAL_STEPS, cross_validated, is_seasonal, joined
 from .importance import importance
 from .relevance import Entry
 from .relevance_network import expected_relevance
@@ -23,8 +23,6 @@ from .relevance_network import expected_relevance
 THRESHOLD = 0.002
 """A feature that is expected to be worth less than this share of the error is not worth its noise."""
 
-_SEASON = 90 * 24  # hours
-_FOLD_STEPS = 160
 _WARM_START = Schedule(most_steps=40)
 # At least and at most, for the luck of which days are in the validation period. All that a network
 # gains on a setting or a state is a few percent, so there the allowance for luck must be well below that.
@@ -76,8 +74,7 @@ def learn_features(lab: Laboratory, budget: Budget, earlier: Sequence[Entry] = (
     worth = learner.worth()
     if missed := [name for name in worth if name not in learner.kept and worth[name] >= THRESHOLD]:
         learner.attempt(Change.RESTORE, missed)
-    first, stop = lab.examples.bounds[:2]
-    if lab.examples.kind is not Kind.ENERGY and stop - first > _SEASON:
+    if is_seasonal(lab.examples):
         learner.review_other_seasons()
     return LearnedFeatures(learner.kept, learner.cycles, learner.log, learner.expected())
 
@@ -141,7 +138,7 @@ class _Learner:
         if not (dropped := [name for name in everything if name not in self.kept]):
             return
         before, after = (
-            lab.examples.error(*joined(cross_validated(lab, FIRST_LSTM, features, _FOLD_STEPS)))
+            lab.examples.error(*joined(cross_validated(lab, FIRST_LSTM, features, SEASONAL_STEPS)))
             for features in (self.kept, everything)
         )
         if accepted := bool(after < (1 - THRESHOLD) * before):

@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from hearthwise.core.arrays import Floats
+from hearthwise.core.history.series import Kind
 
 from ..networks.compiled import outputs
-from ..networks.examples import Period
+from ..networks.examples import Examples, Period
 from ..networks.laboratory import Laboratory
 from ..networks.structure import Structure
 from ..networks.trainer import Candidate, Schedule, Trained, Trial
@@ -16,7 +17,16 @@ from ..networks.trainer import Candidate, Schedule, Trained, Trial
 type Unseen = tuple[Period, Floats]
 """A period, and a network's outputs for it."""
 
+SEASONAL_STEPS = 160
+"""At least. Validation stops a network before it has learned what only another season shows."""
+
 _FOLDS = 3
+_SEASON = 90 * 24  # hours
+
+
+def is_seasonal(examples: Examples) -> bool:
+    """Tell whether to look beyond validation's season. For energy, lessons carry badly across seasons."""
+    return examples.kind is not Kind.ENERGY and examples.bounds[1] - examples.bounds[0] > _SEASON
 
 
 def cross_validated(
