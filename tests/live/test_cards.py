@@ -9,6 +9,7 @@ from demo.dashboard import add_dashboard, view
 from demo.home import furnish
 from demo.instance import wait_for
 from demo.set_up import set_up_hearthwise
+from tests.live.pages import visit
 
 pytestmark = pytest.mark.xdist_group("cards")
 
@@ -216,7 +217,7 @@ def test_the_cards_follow_the_clock_and_units(home, room_card):
 def test_a_card_is_added_with_its_visual_editor(home, page, card, saved):
     path = f"new-{card}"
     add_dashboard(home.client, [view("New", [])], path)
-    page.goto(f"{home.url}/{path}?edit=1")
+    visit(page, f"{home.url}/{path}?edit=1")
     page.get_by_role("button", name="Add card").click()
     page.get_by_role("tab", name="By card").click()
     page.locator("hui-card-picker input").fill("Hearthwise")
@@ -226,6 +227,7 @@ def test_a_card_is_added_with_its_visual_editor(home, page, card, saved):
     editor.get_by_role("textbox", name="Title").fill("Upstairs")
     expect(editor.locator(f"hearthwise-{card}-card").get_by_role("heading", name="Upstairs")).to_be_visible()
     editor.get_by_role("button", name="Save").click()
+    expect(editor.get_by_role("button", name="Save")).to_be_hidden()
 
     def cards():
         return home.client.command("lovelace/config", url_path=path)["views"][0]["sections"][0]["cards"]
@@ -233,7 +235,7 @@ def test_a_card_is_added_with_its_visual_editor(home, page, card, saved):
     assert wait_for(cards, "the card") == [
         {"type": f"custom:hearthwise-{card}-card", "name": "Upstairs", **saved}
     ]
-    page.goto(f"{home.url}/our-cards")
+    visit(page, f"{home.url}/our-cards")
 
 
 def test_a_room_without_a_thermostat_shows_its_mode_and_its_lights(home, page):
@@ -246,7 +248,7 @@ def test_a_room_without_a_thermostat_shows_its_mode_and_its_lights(home, page):
     client.rest("POST", f"{flow}/{form['flow_id']}", json={"name": "Living room", "devices": kept})
     card = {"type": "custom:hearthwise-room-card", "entity": "select.living_room_mode"}
     add_dashboard(home.client, [view("Unheated", [card])], "no-thermostat")
-    page.goto(f"{home.url}/no-thermostat")
+    visit(page, f"{home.url}/no-thermostat")
     shown = page.locator("hui-view hearthwise-room-card")
 
     expect(shown).to_contain_text("Only watching")

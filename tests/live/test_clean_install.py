@@ -14,6 +14,7 @@ from demo.home import furnish
 from demo.instance import ApiError, wait_for
 from demo.training import run_hearthwise
 from tests.live.clean_environment import CHECKOUT, RELEASE, build, copy_as_hacs_does
+from tests.live.pages import visit
 
 pytestmark = pytest.mark.xdist_group("clean_install")
 
@@ -70,7 +71,7 @@ def open_the_integration(home, page):
     """On a busy machine the page has been seen without its buttons, so load it until they are there."""
 
     def opened():
-        page.goto(f"{home.url}/config/integrations/integration/hearthwise")
+        visit(page, f"{home.url}/config/integrations/integration/hearthwise")
         with suppress(AssertionError):
             expect(page.get_by_role("button", name="Add room")).to_be_visible(timeout=15_000)
             return True
@@ -153,7 +154,7 @@ def see_the_cards(home, page):
         {"type": "custom:hearthwise-room-card", "entity": "climate.bedroom"},
     ]
     add_dashboard(home.client, [view("Cards", cards)], "our-cards")
-    page.goto(f"{home.url}/our-cards")
+    visit(page, f"{home.url}/our-cards")
     for card in ("home", "room"):
         expect(page.locator(f"hearthwise-{card}-card .chart")).to_be_visible()
 
