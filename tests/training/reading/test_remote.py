@@ -45,6 +45,8 @@ def serve(socket_enabled, monkeypatch):
                 pass
 
         server = HTTPServer(("127.0.0.1", 0), Handler)
+        # A client that hangs up early would put this thread's traceback in the command's standard error.
+        server.handle_error = lambda *_: None
         thread = Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         running.append((server, thread))
