@@ -11,7 +11,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.recorder import get_instance
 
 from ..const import CONF_GRID_IMPORT, CONTROL, DOMAIN, MODE, WATCH
-from ..core.arrays import Floats
+from ..core.arrays import Floats, runs
 from ..core.history.clock import DAY, HOUR
 from ..core.history.hourly import STEPS_PER_HOUR
 from ..core.history.journal import RETENTION_DAYS, Run
@@ -106,6 +106,5 @@ def _known_until(start: int, values: Floats, end: int) -> int | None:
 
 def _add_known(home: "Home", scope: str, start: int, channel: str, values: Floats) -> None:
     """Add each stretch of known values, so that what the recorder has purged erases nothing."""
-    bounds = np.flatnonzero(np.diff(np.isfinite(values), prepend=False, append=False))
-    for first, stop in bounds.reshape(-1, 2).tolist():
+    for first, stop in runs(np.isfinite(values)).tolist():
         home.journal.add(Run(scope, start + first * STEP, {channel: values[first:stop]}))

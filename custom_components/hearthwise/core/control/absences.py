@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr
 
-from ..arrays import Booleans, Floats, Integers
+from ..arrays import Booleans, Floats, Integers, runs
 from ..history.clock import DAY, MINUTE
 from ..history.log import STEP
 
@@ -29,10 +29,8 @@ class Absences:
 
     @classmethod
     def of(cls, away: Booleans, weekday: Integers, slot: Integers, weight: Floats) -> "Absences":
-        turns = np.flatnonzero(away[1:] != away[:-1]) + 1
-        left = turns[away[turns]]
-        back = turns[~away[turns] & (turns > left.min(initial=len(away)))]
-        left = left[: len(back)]
+        spans = runs(away)
+        left, back = spans[(spans[:, 0] > 0) & (spans[:, 1] < len(away))].T
         return cls(weekday[left], slot[left], back - left, weight[left])
 
     def returns(self, alike: Floats, left: int, gone: int, general: Floats) -> Floats:

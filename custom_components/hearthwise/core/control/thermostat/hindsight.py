@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Booleans, Floats
+from ...arrays import Booleans, Floats, runs
 from ...history.clock import DAY, WEEK
 from ...history.log import STEP, Author, Channel, Past
 from ...history.series import Kind
@@ -59,8 +59,7 @@ def reviewed(recorded: Mapping[str, Floats], in_control: Booleans, *, turned_off
     channels = dict(recorded)
     for name in channels.keys() & {Channel.HEAT_SETPOINT, WANTED_TEMPERATURE}:
         values = channels[name] = channels[name].copy()
-        bounds = np.flatnonzero(np.diff(values <= OFF_BY_DIAL, prepend=False, append=False))
-        for first, stop in bounds.reshape(-1, 2).tolist():
+        for first, stop in runs(values <= OFF_BY_DIAL).tolist():
             # A schedule may rest there too, but not for a whole day.
             if stop - first >= DAY // STEP or (turned_off and stop == len(values)):
                 values[first:stop] = np.nan
